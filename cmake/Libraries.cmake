@@ -1,0 +1,52 @@
+# The system libraries, as the interface target `system_libraries`. Sets `link_statically`.
+
+find_package(Threads REQUIRED)
+add_library(system_libraries INTERFACE)
+
+set(link_statically OFF)
+if(HOLDFAST_STATIC AND NOT HOLDFAST_SANITIZE AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  set(link_statically ON)
+endif()
+
+set(shared_libraries "")
+set(static_libraries "")
+macro(require_library name header debian_package other_package)
+  find_path(${name}_INCLUDE ${header})
+  find_library(${name}_LIBRARY ${name})
+  if(NOT ${name}_INCLUDE OR NOT ${name}_LIBRARY)
+    message(FATAL_ERROR "The library ${name} is missing: install the package ${debian_package} "
+      "(Debian, Ubuntu) or ${other_package} (Homebrew; add -devel on Fedora)")
+  endif()
+  target_include_directories(system_libraries SYSTEM INTERFACE "${${name}_INCLUDE}")
+  list(APPEND shared_libraries "${${name}_LIBRARY}")
+  find_library(${name}_ARCHIVE "lib${name}.a")
+  if(${name}_ARCHIVE)
+    list(APPEND static_libraries "${${name}_ARCHIVE}")
+  else()
+    set(link_statically OFF)
+  endif()
+endmacro()
+
+require_library(sqlite3 sqlite3.h libsqlite3-dev sqlite)
+require_library(json-c json-c/json.h libjson-c-dev json-c)
+require_library(pcre2-8 pcre2.h libpcre2-dev pcre2)
+require_library(utf8proc utf8proc.h libutf8proc-dev utf8proc)
+require_library(inih ini.h libinih-dev inih)
+require_library(xxhash xxhash.h libxxhash-dev xxhash)
+
+if(link_statically)
+  target_link_libraries(system_libraries INTERFACE ${static_libraries})
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+else()
+  target_link_libraries(system_libraries INTERFACE ${shared_libraries})
+endif()
+target_link_libraries(system_libraries INTERFACE Threads::Threads m ${CMAKE_DL_LIBS})
+
+# Debian's inih takes its line limit at run time; other builds fix it at 200 bytes.
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_INCLUDES "${inih_INCLUDE}")
+set(CMAKE_REQUIRED_LIBRARIES "${inih_LIBRARY}")
+check_symbol_exists(ini_max_line ini.h inih_has_runtime_options)
+if(inih_has_runtime_options)
+  target_compile_definitions(system_libraries INTERFACE HF_INIH_RUNTIME_OPTIONS)
+endif()

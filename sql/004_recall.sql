@@ -1,0 +1,1 @@
+CREATE VIRTUAL TABLE memory_search USING fts5 (text, tokenize = 'porter unicode61');

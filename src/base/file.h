@@ -1,0 +1,69 @@
+/* file.h: the file system. */
+#pragma once
+
+#include "base/err.h"
+#include "base/str.h"
+
+typedef enum {
+    HF_FILE_NONE,
+    HF_FILE_REGULAR,
+    HF_FILE_DIR,
+    HF_FILE_LINK,
+    HF_FILE_OTHER
+} hf_file_type;
+
+typedef struct {
+    hf_file_type type;
+    int mode; /* Permission bits. */
+    int64_t size;
+    int64_t modified_ns;
+    int64_t changed_ns; /* Moves on every write, even one that restores the modified time. */
+    uint64_t inode;
+} hf_file_info;
+
+hf_file_info hf_file_stat(const char *path);  /* Follows symlinks. */
+hf_file_info hf_file_lstat(const char *path); /* Does not. */
+bool hf_file_exists(const char *path);
+bool hf_file_is_dir(const char *path);
+
+/* With symlinks resolved as far as the path exists; the rest is kept as it is. */
+const char *hf_file_resolve(hf_arena *arena, const char *path);
+
+/* Reads a regular file of at most `max_bytes`; a NUL follows the content.
+ * A missing file is HF_ERR_NOT_FOUND, one too large HF_ERR_INVALID. */
+hf_status hf_file_read(hf_arena *arena, const char *path, size_t max_bytes, hf_str *content,
+                       hf_err *err);
+
+/* The same where any failure just means "no content": NULL. */
+const char *hf_file_read_text(hf_arena *arena, const char *path, size_t max_bytes);
+
+/* The last `max_bytes` of a file, or nothing. */
+hf_str hf_file_read_tail(hf_arena *arena, const char *path, size_t max_bytes);
+
+/* Reads to the end of a pipe or file. Past `max_bytes` it fails, calling the input `name`. */
+hf_status hf_file_read_stream(hf_arena *arena, int fd, const char *name, size_t max_bytes,
+                              hf_str *content, hf_err *err);
+
+/* Replaces the file in one step, through symlinks, keeping its permissions; a new one gets `mode`.
+ * On failure the old content stays. */
+hf_status hf_file_write(hf_arena *arena, const char *path, hf_str content, int mode, hf_err *err);
+
+/* The same without waiting for the disk, for files that a power cut may take. */
+hf_status hf_file_write_unsynced(hf_arena *arena, const char *path, hf_str content, int mode,
+                                 hf_err *err);
+
+hf_status hf_file_append(const char *path, hf_str content, hf_err *err);
+bool hf_file_write_all(int fd, hf_str content);
+hf_status hf_file_rename(const char *from, const char *to, hf_err *err);
+hf_status hf_file_remove(const char *path,
+                         hf_err *err); /* A file or empty folder; absent is fine. */
+
+/* Creates the folder and its missing parents. */
+hf_status hf_dir_make(hf_arena *arena, const char *path, int mode, hf_err *err);
+
+/* The sorted names in a folder; none if it cannot be read. */
+hf_strings hf_dir_list(hf_arena *arena, const char *path);
+
+/* Takes an exclusive lock on `path`, created if absent, until `arena` is released or the process
+ * ends. Waits up to `wait_ms`, then fails with HF_ERR_BUSY. */
+hf_status hf_file_lock(hf_arena *arena, const char *path, int64_t wait_ms, hf_err *err);

@@ -1,0 +1,84 @@
+#include "cli/help.h"
+
+#include "base/table.h"
+#include "cli/args.h"
+
+static const char *placeholder(hf_arena *arena, const hf_param *param) {
+    char *name = hf_copy(arena, param->name);
+    for (char *at = name; *at; at++)
+        if (*at >= 'a' && *at <= 'z')
+            *at = (char)(*at - 'a' + 'A');
+    return hf_or(param->placeholder, name);
+}
+
+static const char *spelling(hf_arena *arena, const hf_param *param) {
+    if (param->flags & HF_PARAM_POSITIONAL)
+        return hf_format(arena, "%s%s", placeholder(arena, param),
+                         param->type == HF_PARAM_LIST ? "..." : "");
+    if (param->type == HF_PARAM_FLAG)
+        return hf_option_name(arena, param);
+    return hf_format(arena, "%s %s", hf_option_name(arena, param), placeholder(arena, param));
+}
+
+static void add_command(hf_table *table, const hf_op *op, const char *family) {
+    bool in_family = !family || hf_starts(op->name, hf_format(table->arena, "%s ", family));
+    if (in_family && !(op->flags & HF_OP_HIDDEN))
+        HF_TABLE_ROW(table, "-", op->name, op->summary);
+}
+
+/* The table's first column is only there to indent the others. */
+static void print_indented(hf_buf *out, const char *heading, hf_table *table) {
+    if (table->cells.count == 0)
+        return;
+    for (size_t i = 0; i < table->cells.count; i += table->columns)
+        table->cells.items[i] = " ";
+    hf_buf_printf(out, "\n%s:\n", heading);
+    hf_table_print(table, out);
+    table->cells.count = 0;
+}
+
+void hf_help_list(hf_buf *out, const char *family) {
+    if (!family)
+        hf_buf_puts(out, "holdfast: memory for AI coding agents. Start with 'holdfast init'.\n\n");
+    hf_buf_printf(out, "Usage: holdfast [-C DIR] %s%sCOMMAND [ARGUMENTS] [--json]\n",
+                  hf_or(family, ""), family ? " " : "");
+    hf_table table = {.arena = out->arena};
+    const char *heading = NULL;
+    const char *group;
+    const hf_op *op;
+    for (size_t i = 0; (op = hf_op_at(i, &group)); i++) {
+        if (!hf_equal(group, heading))
+            print_indented(out, heading, &table);
+        heading = group;
+        add_command(&table, op, family);
+    }
+    print_indented(out, heading, &table);
+    for (op = hf_protocol_ops; op->name; op++)
+        add_command(&table, op, family);
+    print_indented(out, "For agents", &table);
+    hf_buf_puts(out, "\n'holdfast help COMMAND' has the details and an example.\n");
+}
+
+void hf_help_page(hf_buf *out, const hf_op *op) {
+    hf_arena *arena = out->arena;
+    hf_table table = {.arena = arena};
+    hf_buf_printf(out, "%s.\n\nUsage: holdfast %s", op->summary, op->name);
+    for (const hf_param *param = op->params; param && param->name; param++) {
+        const char *spelled = spelling(arena, param);
+        if (param->flags & HF_PARAM_REQUIRED)
+            hf_buf_printf(out, " %s", spelled);
+        else if (param->flags & HF_PARAM_POSITIONAL)
+            hf_buf_printf(out, " [%s]", spelled);
+        HF_TABLE_ROW(&table, "-", spelled,
+                     param->choices ? hf_format(arena, "%s (%s)", param->help, param->choices)
+                                    : param->help);
+    }
+    hf_buf_puts(out, " [OPTIONS]\n");
+    if (op->details)
+        hf_buf_printf(out, "\n%s\n", op->details);
+    HF_TABLE_ROW(&table, "-", "-C DIR", "Run as if started in DIR");
+    if (op->run)
+        HF_TABLE_ROW(&table, "-", "--json", "Print one JSON object");
+    print_indented(out, "Arguments", &table);
+    hf_buf_printf(out, "\nExample:\n   holdfast %s\n", hf_or(op->example, op->name));
+}

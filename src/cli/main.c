@@ -1,0 +1,153 @@
+/* main.c: the command-line front. Exit status: 0 done, 1 failed, 2 wrong usage. */
+#include "base/file.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "cli/args.h"
+#include "cli/help.h"
+#include "hosts/hook_process.h"
+#include "mcp/server.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    EXIT_USAGE = 2,
+    STDOUT = 1
+};
+
+/* What agents put in the environment of the commands that they run. */
+static const char *const AGENT_VARIABLES[] = {
+    "CLAUDECODE",
+    "CLAUDE_CODE_ENTRYPOINT",
+    "CLAUDE_CODE_SESSION_ID",
+    "CODEX_SANDBOX",
+    "CODEX_CI",
+    "CODEX_THREAD_ID",
+    "GEMINI_CLI",
+    "COPILOT_CLI",
+    "CURSOR_AGENT",
+    "OPENCODE",
+    "OPENCLAW_SHELL",
+    "AI_AGENT",
+};
+
+static bool run_by_agent(void) {
+    for (size_t i = 0; i < HF_COUNT(AGENT_VARIABLES); i++)
+        if (!hf_empty(getenv(AGENT_VARIABLES[i])))
+            return true;
+    return false;
+}
+
+static void print_messages(hf_arena *arena, const char *messages) {
+    for (hf_str rest = hf_str_of(messages), line; hf_str_next_line(&rest, &line);)
+        fprintf(stderr, "holdfast: %s\n", hf_text_printable(arena, line));
+}
+
+static int print_output(hf_arena *arena, hf_str output, int exit_status) {
+    if (hf_file_write_all(STDOUT, output) || errno == EPIPE)
+        return exit_status;
+    hf_err err;
+    hf_fail_errno(&err, "write", "standard output");
+    print_messages(arena, err.message);
+    return EXIT_FAILURE;
+}
+
+static int print_json(hf_arena *arena, hf_json *object, int exit_status) {
+    const char *text = hf_format(arena, "%s\n", hf_json_dump(arena, object));
+    return print_output(arena, hf_str_of(text), exit_status);
+}
+
+static int report_failure(hf_arena *arena, const hf_command_line *line, const hf_err *err) {
+    int exit_status = err->status == HF_ERR_USAGE ? EXIT_USAGE : EXIT_FAILURE;
+    print_messages(arena, err->message);
+    const char *topic = line->op ? line->op->name : line->family;
+    if (exit_status == EXIT_USAGE)
+        fprintf(stderr, "See 'holdfast help%s%s'.\n", topic ? " " : "", hf_or(topic, ""));
+    if (!line->wants_json)
+        return exit_status;
+    hf_json *failure = hf_json_object(arena);
+    hf_json_set_text(failure, "error", err->message);
+    return print_json(arena, failure, exit_status);
+}
+
+static int show_help(hf_arena *arena, const hf_command_line *line) {
+    hf_buf page = {.arena = arena};
+    if (line->wants_version)
+        hf_buf_puts(&page, "holdfast " HF_VERSION "\n");
+    else if (line->op)
+        hf_help_page(&page, line->op);
+    else
+        hf_help_list(&page, line->family);
+    if (!line->wants_help && !line->wants_version) {
+        fputs(hf_buf_text(&page), stderr);
+        return EXIT_USAGE;
+    }
+    if (!line->wants_json)
+        return print_output(arena, hf_buf_str(&page), EXIT_SUCCESS);
+    hf_json *result = hf_json_object(arena);
+    hf_json_set_text(result, "version", HF_VERSION);
+    if (!line->wants_version)
+        hf_json_set_text(result, "help", hf_buf_text(&page));
+    return print_json(arena, result, EXIT_SUCCESS);
+}
+
+static hf_status open_request(hf_req *req, const char *dir) {
+    HF_CHECK(hf_req_open(req, dir));
+    if (!hf_file_is_dir(req->cwd))
+        return hf_fail(&req->err, HF_ERR_NOT_FOUND, "'%s' is not a folder; check -C", req->cwd);
+    req->interactive = hf_process_has_terminal(0) && !run_by_agent();
+    req->origin = req->interactive ? HF_ORIGIN_USER : HF_ORIGIN_AGENT;
+    print_messages(&req->arena, hf_strings_join(&req->arena, &req->config.problems, "\n"));
+    return HF_OK;
+}
+
+static int run_operation(hf_req *req, const hf_command_line *line) {
+    hf_arena *arena = &req->arena;
+    hf_call call = {
+        .req = req, .front = HF_FRONT_CLI, .wants_json = line->wants_json, .args = line->args};
+    hf_status status = open_request(req, line->dir);
+    if (status == HF_OK)
+        status = hf_op_run(line->op, &call);
+    print_messages(arena, hf_buf_text(&call.notes));
+    if (status != HF_OK) {
+        req->err.status = status;
+        return report_failure(arena, line, &req->err);
+    }
+    int exit_status = call.found_fault ? EXIT_FAILURE : EXIT_SUCCESS;
+    if (line->wants_json)
+        return print_json(arena, call.result, exit_status);
+    hf_str text = hf_buf_str(&call.text);
+    if (!(line->op->flags & HF_OP_RAW_TEXT))
+        text = hf_str_of(hf_text_printable(arena, text));
+    return print_output(arena, text, exit_status);
+}
+
+static int run(hf_req *req, int argc, char **argv) {
+    hf_command_line line;
+    hf_status status = hf_command_line_parse(&req->arena, argc, argv, &line, &req->err);
+    bool is_hook = hf_equal(line.family, "hook");
+    if (status != HF_OK) {
+        int exit_status = report_failure(&req->arena, &line, &req->err);
+        /* To a host, status 2 from a hook means "block the call". */
+        return is_hook ? EXIT_SUCCESS : exit_status;
+    }
+    if (line.wants_help || line.wants_version || !line.op)
+        return show_help(&req->arena, &line);
+    if (is_hook)
+        return hf_hook_process(hf_json_text(line.args, "host"), line.dir);
+    if (hf_equal(line.family, "mcp"))
+        return hf_mcp_serve_stdio(line.dir, hf_json_text(line.args, "profile"));
+    return run_operation(req, &line);
+}
+
+int main(int argc, char **argv) {
+    /* A closed pipe or a file size limit is an error to report, not a reason to die. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    hf_req req = {0};
+    int exit_status = run(&req, argc, argv);
+    hf_req_close(&req);
+    return exit_status;
+}

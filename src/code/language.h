@@ -1,0 +1,22 @@
+/* language.h: the grammars that holdfast has, and parsing with them. */
+#pragma once
+
+#include "base/str.h"
+
+#include <tree_sitter/api.h>
+
+typedef struct {
+    const char *name;
+    const char *extensions; /* Separated by spaces, each with its dot. */
+    const TSLanguage *(*grammar)(void);
+} hf_language;
+
+/* NULL for a file that no grammar reads. */
+const hf_language *hf_language_of(const char *path);
+const hf_language *hf_language_named(const char *name);
+
+/* The tree lives as long as `arena`. NULL if parsing took longer than `timeout_ms`. */
+TSTree *hf_language_parse(hf_arena *arena, const hf_language *language, hf_str text,
+                          int64_t timeout_ms);
+
+hf_str hf_node_text(TSNode node, hf_str source);

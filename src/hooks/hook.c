@@ -1,0 +1,28 @@
+#include "hooks/hook.h"
+
+#include "base/text.h"
+
+void hf_hook_object(hf_hook *hook, hf_objection objection) {
+    hf_answer *answer = &hook->answer;
+    if (objection.verdict == HF_VERDICT_PASS)
+        return;
+    *HF_PUSH(&hook->req->arena, &answer->objections) = objection;
+    answer->verdict = HF_MAX(answer->verdict, objection.verdict);
+}
+
+bool hf_hook_tell_agent(hf_hook *hook, const char *text) {
+    hf_buf *context = &hook->answer.context;
+    if (hf_empty(text))
+        return true;
+    const char *separator = context->len > 0 ? "\n" : "";
+    if (context->len + hf_str_of(separator).len + hf_str_of(text).len > hook->max_context_chars)
+        return false;
+    hf_buf_printf(context, "%s%s", separator, text);
+    return true;
+}
+
+void hf_hook_tell_user(hf_hook *hook, const char *line) {
+    hf_buf *notice = &hook->answer.notice;
+    hf_buf_printf(notice, "%sholdfast: %s", notice->len > 0 ? "\n" : "",
+                  hf_text_printable(&hook->req->arena, hf_str_of(line)));
+}

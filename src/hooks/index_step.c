@@ -1,0 +1,6 @@
+#include "hooks/hook.h"
+
+hf_status hf_step_index(hf_hook *hook) {
+    (void)hook;
+    return HF_OK;
+}

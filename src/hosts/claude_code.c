@@ -1,0 +1,138 @@
+/* claude_code.c: Claude Code's events and answers. Its tools are in claude_code_tools.c. */
+#include "base/path.h"
+#include "hosts/claude_code_tools.h"
+#include "hosts/host.h"
+
+#include <stdlib.h>
+
+static const struct {
+    const char *name;
+    hf_event_kind kind;
+} EVENTS[] = {
+    {"PreToolUse", HF_EVENT_PRE_TOOL},          {"PostToolUse", HF_EVENT_POST_TOOL},
+    {"PostToolUseFailure", HF_EVENT_POST_TOOL}, {"UserPromptSubmit", HF_EVENT_PROMPT},
+    {"SessionStart", HF_EVENT_SESSION_START},   {"SubagentStart", HF_EVENT_SUBAGENT_START},
+    {"SubagentStop", HF_EVENT_SUBAGENT_STOP},   {"PreCompact", HF_EVENT_PRE_COMPACT},
+    {"PostCompact", HF_EVENT_POST_COMPACT},     {"Stop", HF_EVENT_STOP},
+    {"SessionEnd", HF_EVENT_SESSION_END},
+};
+
+static hf_start start_of(const char *source) {
+    static const char *const sources[] = {
+        [HF_START_NEW] = "startup", [HF_START_CLEAR] = "clear",     [HF_START_RESUME] = "resume",
+        [HF_START_FORK] = "fork",   [HF_START_COMPACT] = "compact",
+    };
+    for (size_t i = 0; i < HF_COUNT(sources); i++)
+        if (hf_equal(source, sources[i]))
+            return (hf_start)i;
+    return HF_START_NEW;
+}
+
+static const char *tagged(hf_arena *arena, const char *text, const char *tag) {
+    const char *opening = hf_format(arena, "<%s>", tag);
+    size_t start = hf_str_find(hf_str_of(text), opening);
+    if (start == HF_NOT_FOUND)
+        return NULL;
+    hf_str rest = hf_str_of(text + start + hf_str_of(opening).len);
+    return hf_str_copy(arena,
+                       hf_str_slice(rest, 0, hf_str_find(rest, hf_format(arena, "</%s>", tag))));
+}
+
+static void decode_prompt(hf_arena *arena, const hf_json *payload, hf_event *event) {
+    event->text = hf_or(hf_json_text(payload, "prompt"), "");
+    event->is_notification =
+        hf_str_starts(hf_str_trim(hf_str_of(event->text)), "<task-notification>");
+    if (event->is_notification && tagged(arena, event->text, "status")) {
+        event->ended_job = tagged(arena, event->text, "task-id");
+        event->job_result =
+            hf_or(tagged(arena, event->text, "result"), tagged(arena, event->text, "summary"));
+    }
+}
+
+static void decode_stop(hf_arena *arena, const hf_json *payload, hf_event *event) {
+    event->text = hf_or(hf_json_text(payload, "last_assistant_message"), "");
+    event->is_repeat = hf_json_bool(payload, "stop_hook_active");
+    const hf_json *jobs = hf_json_get(payload, "background_tasks");
+    event->lists_jobs = jobs != NULL;
+    for (size_t i = 0; i < hf_json_count(jobs); i++) {
+        const char *id = hf_json_text(hf_json_at(jobs, i), "id");
+        event->lists_jobs &= id != NULL;
+        if (id)
+            hf_strings_add(arena, &event->running_jobs, id);
+    }
+    /* The summariser of a compaction reports as a subagent without a type. */
+    if (event->kind == HF_EVENT_SUBAGENT_STOP && hf_equal(event->agent_type, ""))
+        event->kind = HF_EVENT_UNKNOWN;
+}
+
+static void decode(hf_arena *arena, hf_json *payload, hf_event *event) {
+    event->name = hf_json_text(payload, "hook_event_name");
+    for (size_t i = 0; i < HF_COUNT(EVENTS); i++)
+        if (hf_equal(event->name, EVENTS[i].name))
+            event->kind = EVENTS[i].kind;
+    event->session = hf_or(hf_json_text(payload, "session_id"), "unknown");
+    event->agent = hf_or(hf_json_text(payload, "agent_id"), "");
+    event->agent_type = hf_json_text(payload, "agent_type");
+    event->cwd = hf_path_join(arena, event->cwd, hf_or(hf_json_text(payload, "cwd"), "."));
+    event->transcript = hf_or(hf_json_text(payload, "transcript_path"), NULL);
+    event->unattended = hf_equal(hf_json_text(payload, "permission_mode"), "dontAsk") ||
+                        hf_equal(getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk-cli");
+    event->start = start_of(hf_json_text(payload, "source"));
+    event->cause = hf_or(hf_json_text(payload, "trigger"), hf_json_text(payload, "reason"));
+    if (event->kind == HF_EVENT_PROMPT)
+        decode_prompt(arena, payload, event);
+    else if (event->kind == HF_EVENT_STOP || event->kind == HF_EVENT_SUBAGENT_STOP)
+        decode_stop(arena, payload, event);
+    else if (event->kind == HF_EVENT_POST_COMPACT)
+        event->text = hf_or(hf_json_text(payload, "compact_summary"), "");
+    else if (event->kind == HF_EVENT_PRE_TOOL || event->kind == HF_EVENT_POST_TOOL)
+        hf_claude_code_decode_tool(arena, payload, event);
+}
+
+/* On Stop and SubagentStop, context would force another turn; the other events reject it. */
+static bool takes_context(hf_event_kind kind) {
+    return kind == HF_EVENT_SESSION_START || kind == HF_EVENT_SUBAGENT_START ||
+           kind == HF_EVENT_PROMPT || kind == HF_EVENT_PRE_TOOL || kind == HF_EVENT_POST_TOOL;
+}
+
+static void encode_for_agent(const hf_hook *hook, hf_json *answer) {
+    const char *context = hf_answer_context(hook);
+    bool stops = hook->event->kind == HF_EVENT_PRE_TOOL && hook->answer.verdict >= HF_VERDICT_ASK;
+    if (!stops && hf_empty(context))
+        return;
+    hf_json *specific = hf_json_set_object(answer, "hookSpecificOutput");
+    hf_json_set_text(specific, "hookEventName", hook->event->name);
+    if (stops) {
+        hf_json_set_text(specific, "permissionDecision", hf_verdict_name(hook->answer.verdict));
+        hf_json_set_text(specific, "permissionDecisionReason",
+                         hf_answer_reasons(hook, HF_VERDICT_ASK, HF_VERDICT_DENY));
+    }
+    if (!hf_empty(context))
+        hf_json_set_text(specific, "additionalContext", context);
+}
+
+static const char *encode(const hf_hook *hook) {
+    hf_arena *arena = &hook->req->arena;
+    hf_event_kind kind = hook->event->kind;
+    hf_json *answer = hf_json_object(arena);
+    if (takes_context(kind)) {
+        encode_for_agent(hook, answer);
+    } else if (hook->answer.verdict == HF_VERDICT_DENY) {
+        hf_json_set_text(answer, "decision", "block");
+        hf_json_set_text(answer, "reason",
+                         hf_answer_reasons(hook, HF_VERDICT_DENY, HF_VERDICT_DENY));
+    } else if (kind == HF_EVENT_PRE_COMPACT) {
+        /* Only plain text reaches the summariser. */
+        return hf_buf_text(&hook->answer.context);
+    }
+    if (hook->answer.notice.len > 0)
+        hf_json_set_text(answer, "systemMessage", hf_buf_text(&hook->answer.notice));
+    return json_object_object_length(answer) > 0 ? hf_json_dump(arena, answer) : "";
+}
+
+const hf_host hf_claude_code = {
+    .name = "claude-code",
+    .max_context_chars = 10000,
+    .decode = decode,
+    .encode = encode,
+};

@@ -1,0 +1,69 @@
+/* journal.h: what happened in each session, in order. */
+#pragma once
+
+#include "journal/event.h"
+#include "store/request.h"
+
+/* Paths are relative to the project where they lie inside it. Other modules may add kinds. */
+#define HF_ENTRY_PROMPT "prompt" /* subject: the user's prompt */
+#define HF_ENTRY_READ "read"     /* subject: path */
+#define HF_ENTRY_EDIT "edit" /* subject: path; detail: start of the new text; status: 1 deleted */
+#define HF_ENTRY_COMMAND                                                                           \
+    "command"                  /* subject: command; status: exit; detail: telling lines; ref: cwd */
+#define HF_ENTRY_TODOS "todos" /* see hf_journal_todos() */
+#define HF_ENTRY_PLAN "plan"   /* subject: an approved plan */
+#define HF_ENTRY_ANSWER "answer"     /* subject: the agent's question; detail: the user's answer */
+#define HF_ENTRY_FEEDBACK "feedback" /* subject: the user's words; detail: the rejected call */
+#define HF_ENTRY_DELEGATE "delegate" /* subject: label; detail: assignment; ref: call id */
+#define HF_ENTRY_LAUNCH "launch"     /* subject: call id of a delegation; ref: the subagent's id */
+#define HF_ENTRY_BACKGROUND "background" /* subject: command; ref: job id */
+#define HF_ENTRY_RESULT "result" /* subject: report; ref: id of the subagent or job that ended */
+#define HF_ENTRY_CHECKPOINT "checkpoint" /* subject: the agent's last words in a turn */
+#define HF_ENTRY_COMPACT "compact"       /* subject: "auto" or "manual" */
+#define HF_ENTRY_OWN_CALL "own-call"     /* ref: call id of a call to holdfast itself */
+
+typedef struct {
+    int64_t id; /* Rises with time. */
+    const char *session;
+    const char *agent;
+    int64_t turn; /* Counts the user's prompts in the session, from 1. */
+    int64_t at_ms;
+    const char *kind;
+    const char *subject;
+    const char *detail;
+    int64_t status;
+    const char *ref;
+} hf_entry;
+
+typedef HF_LIST(hf_entry) hf_entries;
+
+/* A NULL or zero field does not filter. Only a filter with a session has an index to use. */
+typedef struct {
+    const char *session;
+    const char *agent;
+    const char *kind;
+    int64_t after_id;
+    int64_t since_ms;
+    int64_t until_ms;
+    int64_t limit; /* Keeps the latest. */
+} hf_entry_filter;
+
+/* Redacts and stores `kind`, `subject`, `detail`, `status` and `ref`; the rest comes from `req`.
+ * Outside a session it does nothing. */
+void hf_journal_add(hf_req *req, hf_db *db, hf_entry entry);
+
+/* Oldest first. */
+hf_entries hf_journal_list(hf_req *req, hf_db *db, hf_entry_filter filter);
+
+/* The latest entry of a kind by the request's session and agent; its `id` is 0 if there is none. */
+hf_entry hf_journal_latest(hf_req *req, hf_db *db, const char *kind);
+
+/* An agent's todo list as it stands. */
+hf_todos hf_journal_todos(hf_req *req, hf_db *db, const char *session, const char *agent);
+
+/* Applies a TODO call to the request's list. */
+void hf_journal_change_todos(hf_req *req, hf_db *db, const hf_tool *tool);
+
+/* MCP calls and commands do not say which session made them, but the hook saw the call first.
+ * Sets the request's session, agent and transcript from it. `call_id` may be NULL. */
+void hf_journal_attribute(hf_req *req, hf_db *db, const char *call_id);

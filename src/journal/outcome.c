@@ -1,0 +1,104 @@
+#include "journal/outcome.h"
+
+#include "base/regex.h"
+#include "base/text.h"
+#include "scan/redact.h"
+
+enum {
+    SCANNED_BYTES = 64 * 1024,
+    MAX_LINES = 5,
+    MAX_LINE_BYTES = 220,
+    FALLBACK_LINES = 2
+};
+
+static const char CHECK_PROGRAMS[] =
+    "pytest py.test tox nox jest vitest mocha ava rspec phpunit ctest bats make ninja gradle "
+    "gradlew mvn mvnw bazel tsc eslint ruff flake8 pylint mypy pyright rubocop golangci-lint "
+    "shellcheck gcc g++ clang clang++ cc javac rustc";
+static const char CHECK_WORDS[] =
+    "test tests t check build lint typecheck type-check vet clippy compile verify unittest --test "
+    "--build nextest e2e";
+static const char NOT_RUNNERS[] = "git cd ls cat echo grep rg find rm mkdir cp mv head tail sed wc";
+
+/* Lines by which test runners and compilers report a failure, and nothing else. */
+static const char VERDICT[] =
+    "^\\s*(?:FAIL(?:ED|URE)?\\b|not ok \\d|--- FAIL|[✗✕✖×●] |error(?:\\[\\w+\\])?:|npm "
+    "(?:ERR!|error)"
+    "|BUILD FAIL|make(?:\\[\\d+\\])?: \\*\\*\\*|Traceback \\(|ERROR[: ])"
+    "|\\b[1-9]\\d* (?:failed|failing|failures?|errors?)\\b|(?:fail(?:ed|ures)?|errors)[:= ]+[1-9]"
+    "|: (?:fatal )?error[: ]|test result: FAILED";
+
+/* Lines that name a cause, and the weaker ones that only mention trouble. */
+static const char CAUSE[] =
+    "^\\s*(?:FAIL(?:ED)?\\b.|not ok \\d|--- FAIL|[✗✕✖×●] |E {2,}\\S|panic|fatal:|thread .* "
+    "panicked)"
+    "|\\w(?:Error|Exception)\\b[^(]|(?:^|[\\s:])(?i:error)(?:\\[\\w+\\]| \\w+\\d)?:"
+    "|undefined reference|^\\s*(?i:expected|received|actual|left|right)\\b.{0,10}:"
+    "|^\\s*\\S+_test\\.go:\\d+";
+static const char TROUBLE[] = "(?i)error|fail|cannot|can't|unable|denied|refused|not found|no such"
+                              "|invalid|missing|timed? ?out|abort|segmentation|assert|conflict";
+static const char NOISE[] = "^\\s*(?:at |Exit code \\d+$|[-=_*~^ ]*$|\\[…\\]$|ok |PASS|✓|✔)"
+                            "|\\bPASSED\\b|complete log of this run|\\.\\.\\. ok$";
+
+bool hf_command_is_check(const hf_shell_command *command) {
+    hf_str program = hf_str_of(command->program);
+    if (hf_str_among(program, CHECK_PROGRAMS) || hf_contains(command->program, "test"))
+        return !hf_str_is(program, "test");
+    if (hf_str_among(program, NOT_RUNNERS))
+        return false;
+    for (size_t i = 0; i < HF_MIN(command->args.count, 3); i++) {
+        hf_str rest = hf_str_of(command->args.items[i]);
+        hf_str word = rest;
+        hf_str_next(&rest, ':', &word);
+        if (hf_str_among(word, CHECK_WORDS) || hf_str_among(word, CHECK_PROGRAMS))
+            return true;
+    }
+    return false;
+}
+
+static hf_str scannable(hf_arena *arena, hf_str output) {
+    return hf_str_of(
+        hf_text_printable(arena, hf_str_of(hf_text_ends(arena, output, SCANNED_BYTES))));
+}
+
+bool hf_outcome_hides_failure(hf_arena *arena, const hf_shell *shell, hf_str output) {
+    bool status_is_hidden = false;
+    for (size_t i = 0; i + 1 < shell->commands.count; i++)
+        status_is_hidden |= hf_command_is_check(&shell->commands.items[i]);
+    if (!status_is_hidden || output.len == 0)
+        return false;
+    hf_regex *verdict = hf_regex_builtin(arena, VERDICT, HF_REGEX_MULTILINE | HF_REGEX_UTF);
+    return hf_regex_test(verdict, scannable(arena, output));
+}
+
+static hf_strings lines_matching(hf_arena *arena, const hf_strings *lines, const char *pattern) {
+    hf_regex *regex = hf_regex_builtin(arena, pattern, HF_REGEX_UTF);
+    hf_strings found = {0};
+    for (size_t i = 0; i < lines->count; i++)
+        if (hf_regex_test(regex, hf_str_of(lines->items[i])))
+            hf_strings_add_unique(arena, &found, lines->items[i]);
+    /* The first lines name the first cause, and runners put their summary last. */
+    if (found.count > MAX_LINES) {
+        found.items[MAX_LINES - 2] = found.items[found.count - 2];
+        found.items[MAX_LINES - 1] = found.items[found.count - 1];
+        found.count = MAX_LINES;
+    }
+    return found;
+}
+
+const char *hf_outcome_telling_lines(hf_arena *arena, hf_str output) {
+    /* Redacted as a whole, since a private key spans lines. */
+    hf_str rest = hf_str_of(hf_redact(arena, scannable(arena, output).ptr));
+    hf_regex *noise = hf_regex_builtin(arena, NOISE, HF_REGEX_UTF);
+    hf_strings lines = {0};
+    for (hf_str line; hf_str_next_line(&rest, &line);)
+        if (!hf_regex_test(noise, line))
+            hf_strings_add(arena, &lines, hf_text_one_line(arena, line, MAX_LINE_BYTES));
+    hf_strings telling = lines_matching(arena, &lines, CAUSE);
+    if (telling.count == 0)
+        telling = lines_matching(arena, &lines, TROUBLE);
+    if (telling.count == 0)
+        for (size_t i = lines.count - HF_MIN(lines.count, FALLBACK_LINES); i < lines.count; i++)
+            hf_strings_add(arena, &telling, lines.items[i]);
+    return hf_strings_join(arena, &telling, "\n");
+}

@@ -1,0 +1,118 @@
+#include "journal/session.h"
+
+#include "base/clock.h"
+#include "store/git.h"
+
+/* A tool hook that changes nothing else should not have to write just to move `last_at`. */
+static const int64_t TOUCH_INTERVAL_MS = 20 * HF_SECOND_MS;
+
+static hf_sessions read_sessions(hf_req *req, hf_rows *rows) {
+    hf_sessions sessions = {0};
+    while (hf_rows_next(rows))
+        *HF_PUSH(&req->arena, &sessions) = (hf_session){
+            .id = hf_rows_text(rows, 0),
+            .host = hf_rows_text(rows, 1),
+            .worktree = hf_rows_text(rows, 2),
+            .transcript = hf_rows_text(rows, 3),
+            .parent = hf_rows_text(rows, 4),
+            .branch = hf_rows_text(rows, 5),
+            .head = hf_rows_text(rows, 6),
+            .turn = hf_rows_int(rows, 7),
+            .started_ms = hf_rows_int(rows, 8),
+            .last_ms = hf_rows_int(rows, 9),
+            .ended_ms = hf_rows_int(rows, 10),
+            .summary = hf_rows_text(rows, 11),
+        };
+    return sessions;
+}
+
+hf_session hf_session_get(hf_req *req, hf_db *db, const char *id) {
+    hf_sessions found = read_sessions(
+        req, hf_db_query(db, "SELECT * FROM session WHERE id = ?1", HF_VALUES(hf_text(id))));
+    return found.count ? found.items[0] : (hf_session){0};
+}
+
+void hf_session_touch(hf_req *req, hf_db *db, const char *host) {
+    hf_session known = hf_session_get(req, db, req->session);
+    int64_t idle_ms = req->now_ms - known.last_ms;
+    if (!known.id)
+        hf_db_exec(
+            db,
+            "INSERT INTO session (id, host, worktree, transcript, turn, started_at, last_at) "
+            "VALUES (?1, ?2, ?3, ?4, 0, ?5, ?5)",
+            HF_VALUES(hf_text(req->session), hf_text(host), hf_text(req->project.root),
+                      hf_text(req->transcript), hf_int(req->now_ms)));
+    else if (known.ended_ms || known.summary || idle_ms >= TOUCH_INTERVAL_MS)
+        hf_db_exec(db,
+                   "UPDATE session SET last_at = ?2, ended_at = NULL, summary = NULL WHERE id = ?1",
+                   HF_VALUES(hf_text(req->session), hf_int(req->now_ms)));
+}
+
+void hf_session_start_turn(hf_req *req, hf_db *db) {
+    hf_db_exec(db,
+               "UPDATE session SET turn = turn + 1, last_at = ?2, worktree = ?3, "
+               "transcript = coalesce(?4, transcript) WHERE id = ?1",
+               HF_VALUES(hf_text(req->session), hf_int(req->now_ms), hf_text(req->project.root),
+                         hf_text(req->transcript)));
+}
+
+void hf_session_note_head(hf_req *req, hf_db *db) {
+    hf_git_head head = hf_git_read_head(req);
+    hf_db_exec(db, "UPDATE session SET branch = ?2, head = ?3, last_at = ?4 WHERE id = ?1",
+               HF_VALUES(hf_text(req->session), hf_text(head.branch), hf_text(head.commit),
+                         hf_int(req->now_ms)));
+}
+
+void hf_session_end(hf_req *req, hf_db *db) {
+    hf_db_exec(db, "UPDATE session SET ended_at = ?2, last_at = ?2 WHERE id = ?1",
+               HF_VALUES(hf_text(req->session), hf_int(req->now_ms)));
+}
+
+void hf_session_set_summary(hf_db *db, const char *id, const char *summary) {
+    hf_db_exec(db, "UPDATE session SET summary = ?2 WHERE id = ?1",
+               HF_VALUES(hf_text(id), hf_text(summary)));
+}
+
+hf_status hf_session_find(hf_req *req, hf_db *db, const char *prefix, hf_session *session) {
+    hf_sessions found = read_sessions(
+        req, hf_db_query(db,
+                         "SELECT * FROM session WHERE instr(id, ?1) = 1 "
+                         "ORDER BY id = ?1 DESC, worktree = ?2 DESC, last_at DESC LIMIT 2",
+                         HF_VALUES(hf_text(hf_or(prefix, "")), hf_text(req->project.root))));
+    HF_CHECK(hf_db_status(db));
+    if (found.count == 0 && hf_empty(prefix))
+        return hf_fail(&req->err, HF_ERR_NOT_FOUND,
+                       "no session has been recorded yet; 'holdfast doctor' checks the set-up");
+    if (found.count == 0)
+        return hf_fail(&req->err, HF_ERR_NOT_FOUND, "no session '%s'; see 'holdfast sessions'",
+                       prefix);
+    if (found.count > 1 && !hf_empty(prefix) && !hf_equal(found.items[0].id, prefix))
+        return hf_fail(&req->err, HF_ERR_INVALID,
+                       "several sessions start with '%s'; give more of the id", prefix);
+    *session = found.items[0];
+    return HF_OK;
+}
+
+hf_sessions hf_session_list(hf_req *req, hf_db *db, int64_t since_ms, int64_t limit) {
+    return read_sessions(
+        req,
+        hf_db_query(db, "SELECT * FROM session WHERE last_at >= ?1 ORDER BY last_at DESC LIMIT ?2",
+                    HF_VALUES(hf_int(since_ms), hf_int(limit ? limit : -1))));
+}
+
+bool hf_context_has(hf_req *req, hf_db *db, const char *key) {
+    return hf_db_int(db, "SELECT 1 FROM shown WHERE session = ?1 AND agent = ?2 AND key = ?3",
+                     HF_VALUES(hf_text(req->session), hf_text(req->agent), hf_text(key))) != 0;
+}
+
+bool hf_context_add(hf_req *req, hf_db *db, const char *key) {
+    if (hf_db_drops_writes(db) || !req->session)
+        return !hf_context_has(req, db, key);
+    return hf_db_exec(db, "INSERT OR IGNORE INTO shown VALUES (?1, ?2, ?3)",
+                      HF_VALUES(hf_text(req->session), hf_text(req->agent), hf_text(key))) > 0;
+}
+
+void hf_context_clear(hf_req *req, hf_db *db) {
+    hf_db_exec(db, "DELETE FROM shown WHERE session = ?1 AND agent = ?2",
+               HF_VALUES(hf_text(req->session), hf_text(req->agent)));
+}

@@ -1,0 +1,43 @@
+/* session.h: the sessions of a project, and what each agent's context already holds. */
+#pragma once
+
+#include "store/request.h"
+
+typedef struct {
+    const char *id;
+    const char *host;
+    const char *worktree;
+    const char *transcript;
+    const char *parent; /* The session that this one was forked from. */
+    const char *branch; /* As of the last turn. */
+    const char *head;
+    int64_t turn;
+    int64_t started_ms;
+    int64_t last_ms;
+    int64_t ended_ms;    /* 0 while it runs, or if it crashed. */
+    const char *summary; /* Written once it has ended or been abandoned. */
+} hf_session;
+
+typedef HF_LIST(hf_session) hf_sessions;
+
+/* Records that the request's session is alive, creating it if it is new. */
+void hf_session_touch(hf_req *req, hf_db *db, const char *host);
+void hf_session_start_turn(hf_req *req, hf_db *db);
+void hf_session_note_head(hf_req *req, hf_db *db);
+void hf_session_end(hf_req *req, hf_db *db);
+void hf_session_set_summary(hf_db *db, const char *id, const char *summary);
+
+/* `id` is NULL if there is no such session. */
+hf_session hf_session_get(hf_req *req, hf_db *db, const char *id);
+
+/* By a prefix of its id; NULL means the latest in this worktree, or else in the project. */
+hf_status hf_session_find(hf_req *req, hf_db *db, const char *prefix, hf_session *session);
+
+/* The sessions that were active since then, latest first. A `limit` of 0 is none. */
+hf_sessions hf_session_list(hf_req *req, hf_db *db, int64_t since_ms, int64_t limit);
+
+/* Notes that the agent's context now holds `key` (an item's id, or "topic:detail"), and returns
+ * whether it did not before. A compaction empties the context. */
+bool hf_context_add(hf_req *req, hf_db *db, const char *key);
+bool hf_context_has(hf_req *req, hf_db *db, const char *key);
+void hf_context_clear(hf_req *req, hf_db *db);

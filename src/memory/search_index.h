@@ -1,0 +1,15 @@
+/* search_index.h: the full-text index of a store's memories, valid or not. */
+#pragma once
+
+#include "memory/memory.h"
+
+/* Call these when a row of `memory` is inserted, and before one is deleted or its text changed. */
+void hf_search_index_add(hf_req *req, hf_db *db, const hf_memory *memory);
+void hf_search_index_remove(hf_req *req, hf_db *db, const hf_memory *memory);
+
+/* Rewrites the index so that no trace of removed text is left in it. */
+void hf_search_index_scrub(hf_db *db);
+
+/* Up to `limit` memories that hold now and share the most telling words with `text`, best first:
+ * the candidates for a duplicate or a contradiction. Its cost does not grow with the store. */
+hf_memories hf_search_similar(hf_req *req, hf_db *db, const char *text, size_t limit);

@@ -1,0 +1,127 @@
+#include "ops/op.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "hooks/spool.h"
+#include "journal/journal.h"
+
+#include <stdio.h>
+
+const hf_param *hf_op_param(const hf_op *op, const char *name) {
+    for (const hf_param *param = op->params; param && param->name; param++)
+        if (hf_equal(param->name, name))
+            return param;
+    return NULL;
+}
+
+const char *hf_arg_text(const hf_call *call, const char *name) {
+    return hf_json_text(call->args, name);
+}
+
+bool hf_arg_flag(const hf_call *call, const char *name) {
+    return hf_json_bool(call->args, name);
+}
+
+int64_t hf_arg_int(const hf_call *call, const char *name, int64_t fallback) {
+    int64_t value = hf_json_int(call->args, name, fallback);
+    hf_str_to_int(hf_str_of(hf_arg_text(call, name)), &value);
+    return value;
+}
+
+int64_t hf_arg_time(const hf_call *call, const char *name, int64_t fallback_ms) {
+    hf_time_parse(hf_str_of(hf_arg_text(call, name)), &fallback_ms);
+    return fallback_ms;
+}
+
+hf_strings hf_arg_list(const hf_call *call, const char *name) {
+    return hf_json_strings(&call->req->arena, call->args, name);
+}
+
+const char *hf_call_ask(hf_call *call, const char *question) {
+    hf_arena *arena = &call->req->arena;
+    char reply[4096];
+    if (!call->req->interactive)
+        return NULL;
+    fputs(hf_text_printable(arena, hf_str_of(question)), stderr);
+    if (!fgets(reply, sizeof reply, stdin))
+        return NULL;
+    return hf_text_repair(arena, hf_str_trim(hf_str_of(reply)));
+}
+
+static const char *wanted_number(const hf_call *call, const hf_param *param) {
+    int64_t number = hf_arg_int(call, param->name, INT64_MIN);
+    if (number >= param->min && (param->max == 0 || number <= param->max))
+        return NULL;
+    if (param->max == 0)
+        return hf_format(&call->req->arena, "a whole number from %lld", (long long)param->min);
+    return hf_format(&call->req->arena, "a whole number from %lld to %lld", (long long)param->min,
+                     (long long)param->max);
+}
+
+/* What the argument should have been, or NULL if it is that. */
+static const char *wanted_instead(const hf_call *call, const hf_param *param, hf_json *value) {
+    hf_strings texts = hf_arg_list(call, param->name);
+    switch (param->type) {
+    case HF_PARAM_FLAG:
+        return json_object_is_type(value, json_type_boolean) ? NULL : "true or false";
+    case HF_PARAM_INT:
+        return wanted_number(call, param);
+    case HF_PARAM_TIME:
+        return hf_arg_time(call, param->name, INT64_MIN) != INT64_MIN
+                   ? NULL
+                   : "a time like 2026-03-09 or 2026-03-09T14:05:00Z";
+    case HF_PARAM_LIST:
+        if (!hf_json_as_text(value) &&
+            (!json_object_is_type(value, json_type_array) || texts.count != hf_json_count(value)))
+            return "a list of strings";
+        break;
+    case HF_PARAM_TEXT:
+        if (!hf_json_as_text(value))
+            return "a string";
+        break;
+    }
+    for (size_t i = 0; param->choices && i < texts.count; i++)
+        if (!hf_str_among(hf_str_of(texts.items[i]), param->choices))
+            return hf_format(&call->req->arena, "one of: %s", param->choices);
+    return NULL;
+}
+
+static hf_status check_args(const hf_op *op, const hf_call *call) {
+    hf_req *req = call->req;
+    json_object_object_foreach(call->args, name, value) {
+        const hf_param *param = hf_op_param(op, name);
+        if (!param || (param->flags & HF_PARAM_CLI_ONLY && call->front == HF_FRONT_MCP))
+            return hf_fail(&req->err, HF_ERR_USAGE, "'%s' takes no argument '%s'", op->name, name);
+        const char *wanted = value ? wanted_instead(call, param, value) : NULL;
+        if (wanted)
+            return hf_fail(
+                &req->err, HF_ERR_USAGE, "'%s' is %s, but must be %s", name,
+                hf_text_clip(&req->arena, hf_str_of(hf_json_dump(&req->arena, value)), 80), wanted);
+    }
+    for (const hf_param *param = op->params; param && param->name; param++)
+        if (param->flags & HF_PARAM_REQUIRED && !hf_json_get(call->args, param->name))
+            return hf_fail(&req->err, HF_ERR_USAGE, "'%s' needs the argument '%s'", op->name,
+                           param->name);
+    return HF_OK;
+}
+
+hf_status hf_op_run(const hf_op *op, hf_call *call) {
+    hf_req *req = call->req;
+    call->result = hf_json_object(&req->arena);
+    call->text = call->notes = (hf_buf){.arena = &req->arena};
+    HF_CHECK(check_args(op, call));
+    if (op->flags & HF_OP_NO_STORE)
+        return op->run(call);
+    call->db = hf_req_db(req);
+    if (!call->db)
+        return req->err.status;
+    hf_spool_fold(req, call->db);
+    if (req->origin == HF_ORIGIN_AGENT && !req->session && call->front == HF_FRONT_CLI)
+        hf_journal_attribute(req, call->db, NULL);
+    if (op->flags & HF_OP_WRITES) {
+        hf_status status = hf_db_begin(call->db);
+        return hf_db_end(call->db, status == HF_OK ? op->run(call) : status);
+    }
+    HF_CHECK(op->run(call));
+    return hf_db_status(call->db);
+}

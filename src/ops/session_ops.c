@@ -1,0 +1,5 @@
+#include "ops/op.h"
+
+const hf_op hf_session_ops[] = {
+    {0},
+};

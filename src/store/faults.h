@@ -1,0 +1,14 @@
+/* faults.h: the record that a hook leaves of its own faults, for `doctor`. It is a text file, since
+ * the store may be what failed. */
+#pragma once
+
+#include "store/request.h"
+
+/* Says `message` on stderr and appends it to the log, if that can be written. */
+void hf_fault_record(hf_req *req, const char *message);
+
+/* Beside the store, else among the user's files; NULL if there is neither. */
+const char *hf_fault_log_path(hf_req *req);
+
+/* The log's lines, oldest first; each starts with its ISO 8601 time and a space. */
+hf_strings hf_fault_list(hf_req *req);

@@ -1,0 +1,14 @@
+/* schema.h: forward migrations. sql/NNN_name.sql takes a store to version NNN. */
+#pragma once
+
+#include "store/db.h"
+
+int hf_schema_version(void);
+
+/* Brings the store up to date in one transaction, after a backup beside it. A store that is newer
+ * than the program is left untouched: HF_ERR_SCHEMA. */
+hf_status hf_schema_migrate(hf_arena *arena, hf_db *db, hf_err *err);
+
+/* Small values that belong to the store as a whole. Setting NULL removes one. */
+const char *hf_meta_get(hf_db *db, const char *key);
+void hf_meta_set(hf_db *db, const char *key, const char *value);
