@@ -2,6 +2,8 @@
  * approval. */
 #pragma once
 
+#include "config/config.h"
+
 /* From the mildest to the strictest. */
 typedef enum {
     HF_VERDICT_PASS,
@@ -19,3 +21,8 @@ typedef struct {
     const char *source; /* A rule's id, "guard:<pack>/<name>", "gate" or "bug:<id>". */
     const char *reason; /* For the agent: what is wrong, on whose word, and the way out. */
 } hf_objection;
+
+typedef HF_LIST(hf_objection) hf_objections;
+
+/* What `verdict` becomes when nobody is there to answer: an ASK follows guards.unattended. */
+hf_verdict hf_verdict_unattended(const hf_config *config, hf_verdict verdict);
