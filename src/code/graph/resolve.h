@@ -1,0 +1,57 @@
+/* resolve.h: from a reference to the project's definition of it. Needs no index. */
+#pragma once
+
+#include "code/source.h"
+#include "store/request.h"
+
+typedef struct hf_resolver hf_resolver;
+
+/* A faster or wider way to the project's files than parsing them on demand. */
+typedef struct {
+    void *context;
+    /* The file as it is now, or NULL to have it parsed. */
+    const hf_source *(*load)(void *context, const char *path);
+    /* The paths of the files that define `name`. */
+    hf_strings (*defining)(void *context, const char *name);
+} hf_file_provider;
+
+typedef struct {
+    const hf_source *source;
+    const hf_symbol *symbol; /* NULL stands for the file's top level. */
+} hf_definition;
+
+typedef HF_LIST(hf_definition) hf_definitions;
+
+typedef enum {
+    HF_UNRESOLVED, /* Outside the project, or not known. */
+    HF_MISSING,    /* It would have to be in the project, and certainly is not. */
+    HF_GUESS,
+    HF_EXACT,
+} hf_certainty;
+
+typedef struct {
+    hf_certainty certainty;
+    hf_definition target; /* For a GUESS or EXACT. Calling a class gives the class. */
+    const char *evidence; /* A few words on how it was found. */
+    const char *searched; /* For MISSING: the file or type that lacks the name. */
+    hf_strings nearest;   /* For MISSING: up to three similar names there, best first. */
+} hf_resolution;
+
+/* Lives as long as `req`, and reads each file at most once. Without a provider (NULL) it parses
+ * the files that imports lead to, as they are now. It never reads a private file, or one outside
+ * the worktree. */
+hf_resolver *hf_resolver_new(hf_req *req, const hf_file_provider *provider);
+
+/* The file at `path` (relative to the project); NULL if it is absent, private, binary or huge. */
+const hf_source *hf_resolver_source(hf_resolver *resolver, const char *path);
+
+/* Has `source` stand for its path, such as the text that an edit is about to write. */
+void hf_resolver_put(hf_resolver *resolver, const hf_source *source);
+
+/* The paths of every file that it has used so far. */
+hf_strings hf_resolver_paths(hf_resolver *resolver);
+
+hf_resolution hf_resolve(hf_resolver *resolver, const hf_source *source, const hf_ref *ref);
+
+/* The constructor that a call of the class `type` runs; its symbol is NULL if there is none. */
+hf_definition hf_resolve_constructor(hf_resolver *resolver, hf_definition type, int arguments);
