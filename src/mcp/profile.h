@@ -1,0 +1,22 @@
+/* profile.h: a set of MCP tools, each of which comes down to an operation. */
+#pragma once
+
+#include "ops/op.h"
+
+typedef struct {
+    const char *name;
+    const char *instructions; /* The client puts them in the agent's context. */
+
+    /* Appends the definitions, as `tools/list` gives them. */
+    void (*list_tools)(hf_arena *arena, hf_json *tools);
+
+    /* Finds the operation for a call, and turns `args` into that operation's arguments. An unknown
+     * tool is HF_ERR_NOT_FOUND. */
+    hf_status (*resolve)(hf_arena *arena, const char *tool, hf_json *args, const hf_op **op,
+                         hf_err *err);
+} hf_mcp_profile;
+
+extern const hf_mcp_profile hf_mcp_default_profile;
+
+/* NULL names the default. An unknown name gives NULL, and `err` lists the known ones. */
+const hf_mcp_profile *hf_mcp_profile_find(hf_arena *arena, const char *name, hf_err *err);

@@ -1,0 +1,16 @@
+/* protocol.h: MCP's messages, apart from any transport.
+ * It keeps no state, so it serves clients that shake hands and stateless ones alike. */
+#pragma once
+
+#include "mcp/profile.h"
+
+typedef struct {
+    const char *dir; /* Where to look for the project; NULL for the working directory. */
+    const hf_mcp_profile *profile;
+} hf_mcp_server;
+
+/* The reply to a JSON-RPC message or batch, on one line; NULL if none is due. */
+const char *hf_mcp_answer(hf_arena *arena, const hf_mcp_server *server, hf_str message);
+
+/* The reply to a message that the transport would not take. */
+const char *hf_mcp_refusal(hf_arena *arena, const char *reason);
