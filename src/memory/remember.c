@@ -1,0 +1,241 @@
+#include "memory/remember.h"
+
+#include "base/id.h"
+#include "base/text.h"
+#include "code/anchor.h"
+#include "journal/journal.h"
+#include "journal/session.h"
+#include "memory/evidence.h"
+#include "memory/strategy.h"
+#include "memory/tags.h"
+#include "memory/topics.h"
+#include "memory/weigh.h"
+#include "scan/redact.h"
+
+enum {
+    MAX_NAME_BYTES = 200,
+    MAX_REASON_BYTES = 1000,
+    MAX_REASONS = 20
+};
+
+static const char *clean_line(hf_arena *arena, const char *text, size_t max_bytes) {
+    hf_str trimmed = hf_str_trim(hf_str_of(hf_redact(arena, text)));
+    return trimmed.len ? hf_text_one_line(arena, trimmed, max_bytes) : NULL;
+}
+
+static void add_lines(hf_arena *arena, hf_strings *list, const hf_strings *more) {
+    for (size_t i = 0; i < more->count && list->count < MAX_REASONS; i++) {
+        const char *line = clean_line(arena, more->items[i], MAX_REASON_BYTES);
+        if (line)
+            hf_strings_add_unique(arena, list, line);
+    }
+}
+
+static void redact_fields(hf_arena *arena, hf_memory *memory) {
+    const char **names[] = {&memory->topic, &memory->entity, &memory->entity_type,
+                            &memory->relation, &memory->target};
+    for (size_t i = 0; i < HF_COUNT(names); i++)
+        *names[i] = clean_line(arena, *names[i], MAX_NAME_BYTES);
+    memory->text = hf_redact(arena, memory->text);
+    memory->key = hf_redact(arena, memory->key);
+    memory->thread = hf_redact(arena, memory->thread);
+    hf_strings *lists[] = {&memory->reasons, &memory->rejected};
+    for (size_t i = 0; i < HF_COUNT(lists); i++) {
+        hf_strings given = *lists[i];
+        *lists[i] = (hf_strings){0};
+        add_lines(arena, lists[i], &given);
+    }
+}
+
+static const hf_topics *topics_of(hf_req *req) {
+    hf_topics *topics = hf_req_cache(req, &hf_memory_keys, sizeof *topics);
+    if (topics->keywords.count == 0)
+        *topics = hf_topics_load(&req->arena, &req->config);
+    return topics;
+}
+
+static int64_t time_or(int64_t time_ms, int64_t fallback_ms) {
+    return time_ms ? time_ms : fallback_ms;
+}
+
+void hf_memory_complete(hf_req *req, hf_arena *arena, hf_memory *memory) {
+    redact_fields(arena, memory);
+    hf_tags tags = hf_tags_read(arena, memory->text);
+    int64_t date_ms = tags.date_ms <= req->now_ms ? tags.date_ms : 0;
+    memory->tags = tags.names;
+    memory->id = memory->id ? memory->id : hf_id_new(arena, 'm');
+    bool is_argued = memory->reasons.count + memory->rejected.count > 0;
+    memory->kind = hf_or(memory->kind, hf_or(tags.kind, is_argued ? "decision" : "fact"));
+    if (!memory->topic)
+        memory->topic = hf_topics_choose(arena, topics_of(req), memory->text);
+    if (memory->confidence <= 0 || memory->confidence > 1)
+        memory->confidence = hf_evidence_confidence(memory->origin);
+    memory->created_ms = time_or(memory->created_ms, req->now_ms);
+    memory->changed_ms = time_or(memory->changed_ms, req->now_ms);
+    memory->valid_from_ms = time_or(memory->valid_from_ms, time_or(date_ms, req->now_ms));
+    if (!memory->renewed_ms) {
+        memory->renewed_ms = memory->valid_from_ms;
+        memory->review_ms = time_or(memory->review_ms, tags.review_ms);
+    }
+}
+
+void hf_memory_absorb(hf_arena *arena, hf_memory *memory, const hf_memory *duplicate) {
+    hf_evidence_absorb(arena, memory, duplicate);
+    memory->renewed_ms = HF_MAX(memory->renewed_ms, duplicate->renewed_ms);
+    /* What an agent adds must not come to read as the user's. */
+    if (hf_memory_is_guarded(memory) && !hf_memory_is_guarded(duplicate))
+        return;
+    add_lines(arena, &memory->reasons, &duplicate->reasons);
+    add_lines(arena, &memory->rejected, &duplicate->rejected);
+    memory->pinned |= duplicate->pinned;
+    memory->review_ms = HF_MAX(memory->review_ms, duplicate->review_ms);
+    memory->entity_type = hf_or(memory->entity_type, duplicate->entity_type);
+    if (hf_str_among(hf_str_of(memory->kind), "fact note") && !hf_equal(duplicate->kind, "note"))
+        memory->kind = duplicate->kind;
+}
+
+static hf_status prepare(hf_req *req, hf_draft *draft) {
+    hf_arena *arena = &req->arena;
+    hf_memory *memory = &draft->memory;
+    hf_str text = hf_str_trim(hf_str_of(memory->text));
+    if (text.len > HF_MEMORY_MAX_BYTES)
+        return hf_fail(&req->err, HF_ERR_INVALID,
+                       "the text has %zu bytes, but a memory holds %d; store one statement at a "
+                       "time, or name the file that has the rest",
+                       text.len, HF_MEMORY_MAX_BYTES);
+    memory->text = hf_str_copy(arena, text);
+    memory->confirmed = memory->origin == HF_ORIGIN_USER;
+    memory->session = req->session;
+    memory->transcript = req->transcript;
+    hf_memory_complete(req, arena, memory);
+    if (hf_str_trim(hf_str_of(hf_tags_read(arena, memory->text).bare_text)).len == 0)
+        return hf_fail(&req->err, HF_ERR_USAGE,
+                       "there is nothing to remember; give a statement outside <private> and tags");
+    hf_evidence_add(req, memory, memory->origin, hf_or(draft->how, "remember"),
+                    hf_redact(arena, draft->quote));
+    return HF_OK;
+}
+
+/* Stores `memory`, which is new or has gained a source, and settles what it contradicts. */
+static void settle(hf_change *change, const hf_draft *draft, const hf_weighing *found,
+                   hf_remembered *result) {
+    hf_arena *arena = &change->req->arena;
+    hf_memory *memory = &result->memory;
+    const char *strategy =
+        hf_or(draft->strategy, hf_config_text(&change->req->config, "memory.strategy"));
+    hf_memory claim = *memory;
+    claim.valid_from_ms = draft->memory.valid_from_ms;
+    claim.origin = draft->memory.origin;
+    result->conflicts = found->doubted;
+    for (size_t i = 0; i < found->contradicted.count; i++) {
+        const hf_memory *stored = &found->contradicted.items[i];
+        hf_ruling ruling = hf_strategy_rule(strategy, stored, &claim);
+        if (ruling == HF_RULING_STORED_WINS && !result->duplicate_of)
+            hf_memory_end(memory, HF_MEMORY_SUPERSEDED, stored->id, stored->valid_from_ms);
+        else if (ruling == HF_RULING_INCOMING_WINS)
+            *HF_PUSH(arena, &result->superseded) = *stored;
+        else
+            *HF_PUSH(arena, &result->conflicts) = *stored;
+    }
+    if (memory->state != HF_MEMORY_ACTIVE)
+        result->superseded = result->conflicts = (hf_memories){0};
+    if (draft->replaces && !hf_equal(draft->replaces->id, memory->id))
+        *HF_PUSH(arena, &result->superseded) = *draft->replaces;
+    for (size_t i = 0; i < result->conflicts.count; i++)
+        if (!hf_strings_contain(&result->conflicts.items[i].rivals, memory->id))
+            hf_strings_add_unique(arena, &memory->rivals, result->conflicts.items[i].id);
+    for (size_t i = 0; i < result->superseded.count; i++)
+        memory->pinned |= result->superseded.items[i].pinned;
+    hf_change_save(change, memory->seq ? "repeat" : draft->replaces ? "edit" : "add", memory);
+    for (size_t i = 0; i < result->superseded.count; i++) {
+        hf_memory *loser = &result->superseded.items[i];
+        hf_memory_end(loser, HF_MEMORY_SUPERSEDED, memory->id, claim.valid_from_ms);
+        hf_change_save(change, "supersede", loser);
+    }
+}
+
+/* Returns the memory that goes on. The user's own wording is kept over anybody else's. */
+static hf_memory merge(hf_change *change, hf_db *project_db, const hf_memory *incoming,
+                       const hf_weighing *found) {
+    hf_req *req = change->req;
+    hf_memory known = found->duplicate;
+    bool is_user = incoming->origin == HF_ORIGIN_USER;
+    if (is_user && known.origin != HF_ORIGIN_USER && !found->is_verbatim && !known.as_is) {
+        hf_memory reworded = *incoming;
+        hf_memory_absorb(&req->arena, &reworded, &known);
+        reworded.pinned |= known.pinned;
+        reworded.valid_from_ms = HF_MIN(known.valid_from_ms, incoming->valid_from_ms);
+        hf_memory_end(&known, HF_MEMORY_MERGED, reworded.id, req->now_ms);
+        hf_change_save(change, "merge", &known);
+        if (!known.user_wide)
+            hf_anchor_import(req, project_db, reworded.id,
+                             hf_anchor_export(req, project_db, known.id));
+        return reworded;
+    }
+    /* An agent that repeats what it was shown is no second source. */
+    bool is_echo = !is_user && req->session && hf_context_has(req, project_db, known.id);
+    hf_memory addition = *incoming;
+    addition.evidence = is_echo ? NULL : addition.evidence;
+    hf_memory_absorb(&req->arena, &known, &addition);
+    if (is_user) {
+        known.origin = HF_ORIGIN_USER;
+        known.confirmed = true;
+        known.confidence = incoming->confidence;
+    }
+    return known;
+}
+
+static hf_status tie_to_code(hf_req *req, hf_db *db, const hf_draft *draft,
+                             const hf_remembered *result) {
+    const hf_memory *memory = &result->memory;
+    if (memory->user_wide)
+        return HF_OK;
+    for (size_t i = 0; i < draft->about.count; i++)
+        HF_CHECK(hf_anchor_add(req, db, memory->id, draft->about.items[i]));
+    if (result->duplicate_of && draft->memory.origin == HF_ORIGIN_USER)
+        hf_anchor_renew(req, db, memory->id);
+    /* A fix tells of the past, which no later edit makes wrong. */
+    if (result->duplicate_of || draft->about.count > 0 || hf_equal(memory->kind, "fix"))
+        return HF_OK;
+    hf_anchor_add_named(req, db, memory->id, memory->text);
+    const char *names[] = {memory->entity, memory->target};
+    for (size_t i = 0; i < HF_COUNT(names); i++)
+        if (names[i])
+            hf_anchor_add_named(req, db, memory->id, hf_format(&req->arena, "`%s`", names[i]));
+    return HF_OK;
+}
+
+static hf_status store(hf_change *change, hf_db *project_db, const hf_draft *draft,
+                       hf_remembered *result) {
+    hf_req *req = change->req;
+    hf_memory weighed = draft->memory;
+    if (draft->replaces) {
+        HF_CHECK(hf_change_check(change, draft->replaces, "edit"));
+        weighed.id = draft->replaces->id;
+    }
+    hf_weighing found = hf_weigh(req, change->db, &weighed);
+    result->duplicate_of = found.duplicate.id;
+    result->memory =
+        found.duplicate.id ? merge(change, project_db, &draft->memory, &found) : draft->memory;
+    settle(change, draft, &found, result);
+    HF_CHECK(tie_to_code(req, project_db, draft, result));
+    const hf_memory *memory = &draft->memory;
+    hf_journal_add(req, project_db,
+                   (hf_entry){.kind = hf_equal(memory->kind, "decision") ? "decision" : "memory",
+                              .subject = memory->text,
+                              .detail = hf_origin_name(memory->origin),
+                              .ref = result->memory.id});
+    return hf_db_status(project_db);
+}
+
+hf_status hf_remember(hf_req *req, hf_db *db, hf_draft draft, hf_remembered *result) {
+    *result = (hf_remembered){0};
+    HF_CHECK(prepare(req, &draft));
+    hf_change change = {.req = req,
+                        .db = draft.memory.user_wide ? hf_req_user_db(req, true) : db,
+                        .actor = draft.memory.origin};
+    if (!change.db)
+        return req->err.status;
+    hf_status status = hf_db_begin(change.db);
+    return hf_db_end(change.db, status == HF_OK ? store(&change, db, &draft, result) : status);
+}

@@ -1,0 +1,14 @@
+/* weigh.h: finding the stored memories that a statement repeats or contradicts. */
+#pragma once
+
+#include "memory/memory.h"
+
+typedef struct {
+    hf_memory duplicate; /* Its `id` is NULL if there is none. */
+    bool is_verbatim;    /* The duplicate has the same hash. */
+    hf_memories contradicted;
+    hf_memories doubted; /* Possibly contradicted. */
+} hf_weighing;
+
+/* Looks among the memories that hold now, other than `memory` itself. */
+hf_weighing hf_weigh(hf_req *req, hf_db *db, const hf_memory *memory);

@@ -1,0 +1,68 @@
+#include "ops/memory_call.h"
+
+#include "base/id.h"
+#include "base/text.h"
+#include "code/anchor.h"
+#include "memory/memory_json.h"
+
+enum {
+    MAX_LINE_BYTES = 400
+};
+
+hf_db *hf_call_scope_store(hf_call *call) {
+    bool user_wide = hf_equal(hf_arg_text(call, "scope"), "user");
+    return user_wide ? hf_req_user_db(call->req, true) : call->db;
+}
+
+hf_status hf_call_memory(hf_call *call, hf_memory *memory) {
+    return hf_memory_find(call->req, call->db, hf_arg_text(call, "id"), memory);
+}
+
+hf_status hf_call_change(hf_call *call, hf_memory *memory, hf_memory_work *work) {
+    hf_req *req = call->req;
+    hf_change change = {
+        .req = req, .db = hf_memory_store(req, call->db, memory), .actor = req->origin};
+    hf_status status = hf_db_begin(change.db);
+    /* Read again under the lock. */
+    hf_memory current = hf_memory_get(req, change.db, memory->id);
+    if (current.id)
+        *memory = current;
+    return hf_db_end(change.db, status == HF_OK ? work(call, &change, memory) : status);
+}
+
+hf_status hf_call_change_memory(hf_call *call, hf_memory_work *work) {
+    hf_memory memory;
+    HF_CHECK(hf_call_memory(call, &memory));
+    return hf_call_change(call, &memory, work);
+}
+
+static const char *staleness(hf_call *call, const hf_memory *memory) {
+    return memory->state == HF_MEMORY_ACTIVE ? hf_anchor_staleness(call->req, call->db, memory->id)
+                                             : NULL;
+}
+
+const char *hf_call_memory_line(hf_call *call, const hf_memory *memory) {
+    hf_arena *arena = &call->req->arena;
+    hf_buf line = {.arena = arena};
+    hf_buf_printf(&line, "%s [%s%s%s%s%s", hf_id_short(arena, memory->id),
+                  hf_origin_name(memory->origin), memory->confirmed ? "" : ", unconfirmed",
+                  memory->pinned ? ", pinned" : "", memory->user_wide ? ", user-wide" : "",
+                  staleness(call, memory) ? ", stale" : "");
+    if (memory->state != HF_MEMORY_ACTIVE)
+        hf_buf_printf(&line, ", %s", hf_memory_state_name(memory->state));
+    hf_buf_printf(&line, "] %s", hf_text_one_line(arena, hf_str_of(memory->text), MAX_LINE_BYTES));
+    return hf_buf_text(&line);
+}
+
+void hf_call_memory_json(hf_call *call, const hf_memory *memory, hf_json *object) {
+    hf_memory_to_json(&call->req->arena, memory, object);
+    hf_json_set_bool(object, "stale", staleness(call, memory) != NULL);
+    hf_strings about = hf_anchor_list(call->req, call->db, memory->id);
+    hf_json_set_strings(object, "about", &about);
+}
+
+void hf_call_list_memory(hf_call *call, hf_json *array, const char *prefix,
+                         const hf_memory *memory) {
+    hf_call_memory_json(call, memory, hf_json_push_object(array));
+    hf_buf_printf(&call->text, "%s%s\n", prefix, hf_call_memory_line(call, memory));
+}
