@@ -15,7 +15,7 @@ typedef struct hf_shell_command {
     const char *input;   /* Its stdin, where a heredoc, echo or printf gives it; else NULL. */
     bool is_remote;      /* On another host or in a container: its paths are not ours. */
 
-    /* Each is NULL if there is none. */
+    /* Each is NULL if there is none, and points to a copy, not into the lists. */
     const struct hf_shell_command *piped_from; /* Its output is this one's stdin. */
     const struct hf_shell_command *expanded;   /* The last `$(...)` or `<(...)` among its words. */
     const struct hf_shell_command *needs;      /* Before `&&`: must succeed for this one to run. */
@@ -52,7 +52,7 @@ typedef struct {
     bool has_errors; /* The text did not parse cleanly, so the lists may be incomplete. */
 
     hf_shell_commands wrapping; /* The wrappers themselves, each with all its arguments. */
-    hf_shell_files patterns;    /* Like `files`, for paths that hold a wildcard. */
+    hf_shell_files patterns;    /* Like `files`, for wildcards and for folders that are read. */
     bool is_cut_short;          /* Too long or too deeply nested to be read to its end. */
 } hf_shell;
 
@@ -69,6 +69,12 @@ hf_strings hf_shell_operands(hf_arena *arena, const hf_shell_command *command);
 
 /* Whether `flag` ("-f", "--force", "-race") is given: alone, in a cluster or with "=value". */
 bool hf_shell_has_flag(const hf_shell_command *command, hf_str flag);
+
+/* The value given to one of the space-separated `flags`, or NULL. */
+const char *hf_shell_option(const hf_shell_command *command, const char *flags);
+
+/* Whether it is a shell such as bash, which runs what it is given. */
+bool hf_shell_is_shell(const char *program);
 
 /* The program and its arguments on one line, for people. */
 const char *hf_shell_command_text(hf_arena *arena, const hf_shell_command *command);
