@@ -88,10 +88,14 @@ hf_project hf_project_find(hf_arena *arena, const char *dir) {
     return project;
 }
 
-hf_status hf_project_create(hf_arena *arena, hf_project *project, const char *dir, hf_err *err) {
+void hf_project_place(hf_arena *arena, hf_project *project, const char *dir) {
     project->root = hf_file_resolve(arena, dir);
     project->store_dir = hf_path_join(arena, project->root, LOCAL_STORE);
     project->store_is_foreign = false;
+}
+
+hf_status hf_project_create(hf_arena *arena, hf_project *project, const char *dir, hf_err *err) {
+    hf_project_place(arena, project, dir);
     HF_CHECK(hf_dir_make(arena, hf_path_parent(arena, project->store_dir), 0777, err));
     HF_CHECK(hf_dir_make(arena, project->store_dir, PRIVATE_DIR, err));
     HF_CHECK(hf_file_write(arena, hf_path_join(arena, project->store_dir, ".gitignore"),

@@ -20,6 +20,9 @@ typedef struct {
 /* Looks from `dir` upward for a git worktree or a folder where `init` was run. */
 hf_project hf_project_find(hf_arena *arena, const char *dir);
 
+/* Sets the paths that hf_project_create() would, and creates nothing. */
+void hf_project_place(hf_arena *arena, hf_project *project, const char *dir);
+
 /* Makes `dir`, which is in no git worktree, a project. */
 hf_status hf_project_create(hf_arena *arena, hf_project *project, const char *dir, hf_err *err);
 

@@ -1,0 +1,127 @@
+#include "setup/doctor.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "hooks/spool.h"
+#include "setup/installer.h"
+#include "store/faults.h"
+
+#include <unistd.h>
+
+enum {
+    LOCK_WAIT_MS = 3000,
+    RECENT_FAULT_DAYS = 7,
+    MAX_FAULTS_SHOWN = 3
+};
+
+static void examine_database(hf_report *report, const char *check, hf_db *db) {
+    hf_req *req = report->req;
+    const char *verdict = db ? hf_db_text(db, "PRAGMA integrity_check(1)", NULL) : NULL;
+    if (verdict && !hf_equal(verdict, "ok"))
+        hf_report_add(report, HF_HEALTH_FAULT, check,
+                      "move the file aside, and put a backup in its place or start afresh",
+                      "'%s' is damaged: %s", hf_db_path(db),
+                      hf_text_one_line(&req->arena, hf_str_of(verdict), 200));
+    else if (!verdict || hf_db_end(db, hf_db_begin(db)) != HF_OK)
+        hf_report_error(report, check, req->err.message);
+    else if (access(hf_db_path(db), W_OK) != 0)
+        hf_report_add(report, HF_HEALTH_FAULT, check, "give yourself write permission",
+                      "'%s' is read-only", hf_db_path(db));
+    else
+        hf_report_add(report, HF_HEALTH_OK, check, NULL, "'%s' is sound", hf_db_path(db));
+}
+
+static void examine_spool(hf_report *report) {
+    hf_req *req = report->req;
+    if (req->opened_db && hf_db_status(req->opened_db) == HF_OK)
+        hf_spool_fold(req, req->opened_db);
+    size_t waiting = hf_dir_list(&req->arena, hf_spool_dir(req)).count;
+    if (waiting > 0)
+        hf_report_add(report, HF_HEALTH_WARNING, "spool",
+                      "none is lost: they are stored once the store can be written",
+                      "%zu event%s waiting in '%s'", waiting, hf_plural(waiting),
+                      hf_spool_dir(req));
+}
+
+static void examine_stores(hf_report *report) {
+    hf_req *req = report->req;
+    req->lock_wait_ms = LOCK_WAIT_MS;
+    if (hf_file_exists(req->project.store_dir)) {
+        examine_database(report, "store", hf_req_db(req));
+        examine_spool(report);
+    } else if (req->project.root) {
+        hf_report_add(report, HF_HEALTH_OK, "store", NULL, "none yet; it is made on first use");
+    }
+    req->err.status = HF_OK;
+    hf_db *user_db = hf_req_user_db(req, false);
+    if (user_db || req->err.status != HF_OK)
+        examine_database(report, "user store", user_db);
+}
+
+static void examine_config(hf_report *report) {
+    const hf_strings *problems = &report->req->config.problems;
+    for (size_t i = 0; i < problems->count; i++)
+        hf_report_error(report, "config", problems->items[i]);
+    if (problems->count == 0)
+        hf_report_add(report, HF_HEALTH_OK, "config", NULL, "no wrong keys or values");
+}
+
+static void examine_hosts(hf_report *report) {
+    bool is_set_up = false;
+    const hf_installer *host;
+    for (size_t i = 0; (host = hf_installer_at(i)); i++) {
+        if (report->req->project.root)
+            is_set_up |= host->examine(report, HF_SCOPE_PROJECT);
+        is_set_up |= host->examine(report, HF_SCOPE_USER);
+    }
+    if (!is_set_up)
+        hf_report_add(report, HF_HEALTH_FAULT, "hooks", "run 'holdfast init'",
+                      "no agent is set up to call holdfast here");
+}
+
+static void examine_pause(hf_report *report) {
+    hf_req *req = report->req;
+    if (hf_is_disabled_by_environment())
+        hf_report_add(report, HF_HEALTH_WARNING, "pause", "unset HOLDFAST_DISABLE",
+                      "HOLDFAST_DISABLE switches holdfast off");
+    else if (hf_file_exists(hf_project_pause_file(&req->arena, &req->project, true)))
+        hf_report_add(report, HF_HEALTH_WARNING, "pause", "run 'holdfast resume --scope user'",
+                      "holdfast is paused in all projects");
+    else if (hf_project_is_paused(&req->arena, &req->project))
+        hf_report_add(report, HF_HEALTH_WARNING, "pause", "run 'holdfast resume'",
+                      "holdfast is paused in this project");
+}
+
+/* These are history: what is still wrong is found by the other checks. */
+static void examine_fault_log(hf_report *report) {
+    hf_req *req = report->req;
+    hf_strings lines = hf_fault_list(req);
+    hf_strings shown = {0};
+    for (size_t i = lines.count; i-- > 0 && shown.count < MAX_FAULTS_SHOWN;) {
+        hf_str message = hf_str_of(lines.items[i]);
+        hf_str time;
+        int64_t at_ms = 0;
+        hf_str_next(&message, ' ', &time);
+        if (!hf_time_parse(time, &at_ms) || req->now_ms - at_ms > RECENT_FAULT_DAYS * HF_DAY_MS ||
+            !hf_strings_add_unique(&req->arena, &shown, hf_str_copy(&req->arena, message)))
+            continue;
+        hf_report_add(
+            report, HF_HEALTH_WARNING, "faults",
+            hf_format(&req->arena, "once that is dealt with, delete '%s'", hf_fault_log_path(req)),
+            "%s, a hook reported: %.*s", hf_time_ago(at_ms, req->now_ms).text, HF_STR_ARG(message));
+    }
+    if (shown.count == 0)
+        hf_report_add(report, HF_HEALTH_OK, "faults", NULL, "no hook reported any in %d days",
+                      RECENT_FAULT_DAYS);
+}
+
+hf_report hf_doctor_examine(hf_req *req) {
+    static void (*const checks[])(hf_report *) = {
+        examine_stores, examine_config, examine_hosts, examine_pause, examine_fault_log,
+    };
+    hf_report report = {.req = req};
+    for (size_t i = 0; i < HF_COUNT(checks); i++)
+        checks[i](&report);
+    return report;
+}

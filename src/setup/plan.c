@@ -1,0 +1,155 @@
+#include "setup/plan.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "setup/json_splice.h"
+
+enum {
+    MAX_FILE_BYTES = 64 << 20
+};
+
+hf_planned_file *hf_plan_text(hf_plan *plan, const char *path, const char *purpose) {
+    hf_req *req = plan->req;
+    for (size_t i = 0; i < plan->files.count; i++)
+        if (hf_equal(plan->files.items[i]->path, path))
+            return plan->files.items[i];
+    hf_str content = {0};
+    bool exists = hf_file_exists(path);
+    if (exists && hf_file_read(&req->arena, path, MAX_FILE_BYTES, &content, &req->err) != HF_OK)
+        return NULL;
+    if (exists && hf_str_of(content.ptr).len != content.len) {
+        hf_fail(&req->err, HF_ERR_INVALID, "'%s' is not UTF-8 text; save it as that", path);
+        return NULL;
+    }
+    hf_planned_file *file = HF_NEW(&req->arena, hf_planned_file, 1);
+    *file = (hf_planned_file){path, purpose, content.ptr, content.ptr, NULL};
+    *HF_PUSH(&req->arena, &plan->files) = file;
+    return file;
+}
+
+static hf_str old_json_text(const hf_planned_file *file) {
+    hf_str text = hf_str_of(file->before);
+    return hf_str_trim(hf_str_skip_bom(text)).len > 0 ? text : hf_str_of("{}\n");
+}
+
+hf_json *hf_plan_json(hf_plan *plan, const char *path, const char *purpose) {
+    hf_req *req = plan->req;
+    hf_planned_file *file = hf_plan_text(plan, path, purpose);
+    if (!file || file->document)
+        return file ? file->document : NULL;
+    hf_err cause;
+    hf_json *document = hf_json_parse(&req->arena, old_json_text(file), &cause);
+    if (hf_json_is_object(document))
+        file->document = document;
+    else
+        hf_fail(&req->err, HF_ERR_INVALID, "'%s': %s; it was left as it is, so correct it first",
+                path, document ? "expected a JSON object" : cause.message);
+    return file->document;
+}
+
+hf_json *hf_plan_member(hf_plan *plan, const char *path, hf_json *parent, const char *key,
+                        json_type type) {
+    if (!parent)
+        return NULL;
+    hf_json *member = hf_json_get(parent, key);
+    if (!member)
+        return type == json_type_array ? hf_json_set_array(parent, key)
+                                       : hf_json_set_object(parent, key);
+    if (json_object_is_type(member, type))
+        return member;
+    hf_fail(&plan->req->err, HF_ERR_INVALID,
+            "'%s': \"%s\" must be a JSON %s; the file was left as it is, so correct it first", path,
+            key, json_type_to_name(type));
+    return NULL;
+}
+
+static bool is_hollow(const hf_json *value) {
+    if (hf_json_is_object(value))
+        return json_object_object_length(value) == 0;
+    return json_object_is_type(value, json_type_array) && hf_json_count(value) == 0;
+}
+
+/* Notes in `found_empty` what is being filled, and drops what was emptied unless it is noted there.
+ * Returns whether `now` itself is to be dropped. */
+static bool prune(hf_arena *arena, hf_strings *found_empty, const char *place, const hf_json *old,
+                  hf_json *now) {
+    if (json_object_equal((hf_json *)old, now))
+        return false;
+    if (is_hollow(old))
+        hf_strings_add_unique(arena, found_empty, place);
+    if (hf_json_is_object(now)) {
+        json_object_object_foreach(now, key, value) {
+            const char *inner = hf_format(arena, "%s#%s", place, key);
+            if (prune(arena, found_empty, inner, hf_json_get(old, key), value))
+                json_object_object_del(now, key);
+        }
+    }
+    if (!is_hollow(now))
+        return false;
+    for (size_t i = 0; i < found_empty->count; i++) {
+        if (hf_equal(found_empty->items[i], place)) {
+            found_empty->items[i] = found_empty->items[--found_empty->count];
+            return false;
+        }
+    }
+    return true;
+}
+
+static void settle_document(hf_plan *plan, hf_planned_file *file, hf_strings *found_empty) {
+    hf_arena *arena = &plan->req->arena;
+    hf_err ignored;
+    hf_json *old = hf_json_parse(arena, old_json_text(file), &ignored);
+    if (json_object_equal(old, file->document))
+        return;
+    const char *place =
+        hf_or(hf_project_relative(arena, &plan->req->project, file->path), file->path);
+    bool goes = prune(arena, found_empty, place, file->before ? old : NULL, file->document) &&
+                hf_file_lstat(file->path).type != HF_FILE_LINK;
+    file->after = goes ? NULL : hf_json_splice(arena, old_json_text(file), file->document);
+}
+
+void hf_plan_settle(hf_plan *plan) {
+    hf_arena *arena = &plan->req->arena;
+    hf_planned_file *record = hf_plan_text(plan, plan->record, NULL);
+    hf_strings found_empty =
+        hf_strings_split(arena, hf_str_of(record ? record->before : NULL), '\n');
+    for (size_t i = 0; i < plan->files.count; i++)
+        if (plan->files.items[i]->document)
+            settle_document(plan, plan->files.items[i], &found_empty);
+    if (record)
+        record->after = found_empty.count > 0 ? hf_strings_join(arena, &found_empty, "\n") : NULL;
+    size_t kept = 0;
+    for (size_t i = 0; i < plan->files.count; i++)
+        if (!hf_equal(plan->files.items[i]->before, plan->files.items[i]->after))
+            plan->files.items[kept++] = plan->files.items[i];
+    plan->files.count = kept;
+}
+
+static hf_status put(hf_req *req, const char *path, const char *content, hf_err *err) {
+    hf_arena *arena = &req->arena;
+    const char *dir = hf_path_parent(arena, path);
+    bool in_project = hf_project_relative(arena, &req->project, path) != NULL;
+    if (content) {
+        HF_CHECK(hf_dir_make(arena, dir, in_project ? 0777 : 0700, err));
+        return hf_file_write(arena, path, hf_str_of(content), in_project ? 0666 : 0600, err);
+    }
+    HF_CHECK(hf_file_remove(path, err));
+    hf_err ignored;
+    if (in_project && hf_file_lstat(dir).type == HF_FILE_DIR && !hf_equal(dir, req->project.root))
+        hf_file_remove(dir, &ignored); /* Only an empty folder goes. */
+    return HF_OK;
+}
+
+hf_status hf_plan_apply(hf_plan *plan) {
+    hf_req *req = plan->req;
+    for (size_t i = 0; i < plan->files.count; i++) {
+        hf_status status =
+            put(req, plan->files.items[i]->path, plan->files.items[i]->after, &req->err);
+        if (status == HF_OK)
+            continue;
+        for (hf_err ignored; i-- > 0;)
+            put(req, plan->files.items[i]->path, plan->files.items[i]->before, &ignored);
+        return status;
+    }
+    return HF_OK;
+}

@@ -1,0 +1,37 @@
+#include "setup/program.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static bool is_executable(const char *path) {
+    return hf_file_stat(path).type == HF_FILE_REGULAR && access(path, X_OK) == 0;
+}
+
+const char *hf_program_find(hf_arena *arena, const char *command) {
+    if (hf_contains(command, "/"))
+        return is_executable(command) ? command : NULL;
+    hf_strings dirs = hf_strings_split(arena, hf_str_of(getenv("PATH")), ':');
+    for (size_t i = 0; i < dirs.count; i++) {
+        const char *path = hf_path_join(arena, dirs.items[i], command);
+        if (dirs.items[i][0] == '/' && is_executable(path))
+            return path;
+    }
+    return NULL;
+}
+
+const char *hf_program_path(hf_arena *arena) {
+    const char *own = hf_process_executable(arena);
+    const char *on_path = hf_program_find(arena, HF_PROGRAM_NAME);
+    /* In a program that links the library, the executable is not holdfast. */
+    if (!own || !hf_starts(hf_path_name(own), HF_PROGRAM_NAME))
+        return on_path;
+    return on_path && hf_equal(hf_file_resolve(arena, on_path), own) ? on_path : own;
+}
+
+bool hf_program_is_ours(const char *command) {
+    return command && hf_starts(hf_path_name(command), HF_PROGRAM_NAME);
+}
