@@ -224,6 +224,7 @@ static hf_status store(hf_change *change, hf_db *project_db, const hf_draft *dra
                    (hf_entry){.kind = hf_equal(memory->kind, "decision") ? "decision" : "memory",
                               .subject = memory->text,
                               .detail = hf_origin_name(memory->origin),
+                              .status = memory->origin == HF_ORIGIN_USER,
                               .ref = result->memory.id});
     return hf_db_status(project_db);
 }

@@ -3,6 +3,7 @@
 #include "base/id.h"
 #include "base/text.h"
 #include "code/anchor.h"
+#include "memory/health.h"
 #include "memory/memory_json.h"
 
 enum {
@@ -18,11 +19,21 @@ hf_status hf_call_memory(hf_call *call, hf_memory *memory) {
     return hf_memory_find(call->req, call->db, hf_arg_text(call, "id"), memory);
 }
 
+hf_status hf_call_need_active(hf_call *call, const hf_memory *memory) {
+    hf_req *req = call->req;
+    if (memory->state == HF_MEMORY_ACTIVE)
+        return HF_OK;
+    return hf_fail(&req->err, HF_ERR_INVALID,
+                   "%s is %s; 'holdfast history %s' shows what holds now", memory->id,
+                   hf_memory_state_name(memory->state), hf_id_short(&req->arena, memory->id));
+}
+
 hf_status hf_call_change(hf_call *call, hf_memory *memory, hf_memory_work *work) {
     hf_req *req = call->req;
     hf_change change = {
         .req = req, .db = hf_memory_store(req, call->db, memory), .actor = req->origin};
     hf_status status = hf_db_begin(change.db);
+    hf_health_reset(change.db);
     /* Read again under the lock. */
     hf_memory current = hf_memory_get(req, change.db, memory->id);
     if (current.id)

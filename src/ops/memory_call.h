@@ -16,6 +16,9 @@ hf_db *hf_call_scope_store(hf_call *call);
 /* The memory that the argument `id` names. */
 hf_status hf_call_memory(hf_call *call, hf_memory *memory);
 
+/* Fails unless the memory holds now. */
+hf_status hf_call_need_active(hf_call *call, const hf_memory *memory);
+
 /* Runs `work` on that memory, in a transaction of the store that holds it. */
 typedef hf_status hf_memory_work(hf_call *call, hf_change *change, hf_memory *memory);
 hf_status hf_call_change_memory(hf_call *call, hf_memory_work *work);

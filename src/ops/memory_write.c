@@ -105,10 +105,7 @@ hf_status hf_op_relate(hf_call *call) {
 
 static hf_status edit(hf_call *call, hf_change *change, hf_memory *old) {
     hf_req *req = change->req;
-    if (old->state != HF_MEMORY_ACTIVE)
-        return hf_fail(&req->err, HF_ERR_INVALID,
-                       "%s is %s; 'holdfast history %s' shows what holds now", old->id,
-                       hf_memory_state_name(old->state), hf_id_short(&req->arena, old->id));
+    HF_CHECK(hf_call_need_active(call, old));
     hf_draft draft = {.about = hf_arg_list(call, "about"), .how = "edit", .replaces = old};
     draft.memory = (hf_memory){.text = old->text,
                                .kind = old->kind,

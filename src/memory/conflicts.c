@@ -1,0 +1,57 @@
+#include "memory/conflicts.h"
+
+hf_conflicts hf_conflicts_open(hf_req *req, hf_db *db, size_t limit) {
+    hf_conflicts open = {0};
+    hf_memories contested = hf_memory_select(
+        req, db,
+        "seq IN (SELECT seq FROM memory WHERE standing = ?1 ORDER BY +seq DESC LIMIT ?2) "
+        "ORDER BY seq DESC",
+        HF_VALUES(hf_int(HF_STANDING_CONTESTED), hf_int((int64_t)HF_MIN(limit, INT32_MAX))));
+    for (size_t i = 0; i < contested.count; i++) {
+        const hf_memory *later = &contested.items[i];
+        for (size_t j = 0; j < later->rivals.count && open.count < limit; j++) {
+            hf_memory earlier = hf_memory_get(req, db, later->rivals.items[j]);
+            if (earlier.id && earlier.state == HF_MEMORY_ACTIVE)
+                *HF_PUSH(&req->arena, &open) = (hf_conflict){earlier, *later};
+        }
+    }
+    return open;
+}
+
+hf_memories hf_conflicts_of(hf_req *req, hf_db *db, const hf_memory *memory) {
+    if (memory->state != HF_MEMORY_ACTIVE)
+        return (hf_memories){0};
+    hf_memories rivals =
+        hf_memory_select(req, db, "standing = ?1 AND instr(rivals, ?2)",
+                         HF_VALUES(hf_int(HF_STANDING_CONTESTED), hf_text(memory->id)));
+    for (size_t i = 0; i < memory->rivals.count; i++) {
+        hf_memory earlier = hf_memory_get(req, db, memory->rivals.items[i]);
+        if (earlier.id && earlier.state == HF_MEMORY_ACTIVE)
+            *HF_PUSH(&req->arena, &rivals) = earlier;
+    }
+    return rivals;
+}
+
+static void drop_rival(hf_arena *arena, hf_memory *memory, const char *id) {
+    hf_strings kept = {0};
+    for (size_t i = 0; i < memory->rivals.count; i++)
+        if (!hf_equal(memory->rivals.items[i], id))
+            hf_strings_add(arena, &kept, memory->rivals.items[i]);
+    memory->rivals = kept;
+}
+
+hf_status hf_conflict_close(hf_change *change, hf_memory *winner, hf_memory *other,
+                            bool both_hold) {
+    hf_req *req = change->req;
+    if (!both_hold) {
+        HF_CHECK(hf_change_check(change, other, "forget"));
+        bool was_replaced = winner->valid_from_ms > other->valid_from_ms;
+        hf_memory_end(other, HF_MEMORY_SUPERSEDED, winner->id,
+                      was_replaced ? winner->valid_from_ms : req->now_ms);
+    }
+    drop_rival(&req->arena, winner, other->id);
+    drop_rival(&req->arena, other, winner->id);
+    hf_change_save(change, "resolve", winner);
+    hf_change_save(change, both_hold ? "resolve" : "supersede", other);
+    return hf_db_status(change->db);
+}

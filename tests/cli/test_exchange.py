@@ -1,0 +1,53 @@
+"""import and export of JSON Lines."""
+
+import json
+import secrets
+
+from harness import Project
+
+
+def write_rows(project, *rows):
+    return project.write("rows.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+
+
+def test_rows_are_kept_as_they_are_and_only_once(project):
+    path = write_rows(project, {"text": "The port is 80", "key": "a", "at": "2020-01-01"},
+                      {"text": "The port is 81", "key": 7}, {"text": "Same"}, {"text": "Same"})
+    assert project.json("import", path)["imported"] == 4
+    assert project.json("import", path)["known"] == 4
+    items = project.json("list")["items"]
+    assert [item["key"] for item in items] == [None, None, "7", "a"]
+    assert {item["asserted_by"] for item in items} == {"import"}
+
+
+def test_bad_lines_are_named_and_the_rest_kept(project):
+    path = project.write("rows.jsonl", b'\xef\xbb\xbf{"text": "One"}\r\n{"text": \r\n\r\n[1]\r\n'
+                                       b'{"text": "Two", "at": "soon"}\r\n{"text": "caf\xe9"}')
+    result = project.json("import", path)
+    assert result["imported"] == 2
+    assert [problem["line"] for problem in result["problems"]] == [2, 4, 5]
+
+
+def test_a_dry_run_stores_nothing(project):
+    path = write_rows(project, {"text": "One"})
+    assert project.json("import", path, "--dry-run")["imported"] == 1
+    assert project.json("status")["memories"] == 0
+
+
+def test_rows_are_redacted(project):
+    token = "ghp_" + secrets.token_hex(18)
+    project.run("import", write_rows(project, {"text": f"Push with {token}", "key": token}))
+    assert token.encode() not in project.stored_bytes()
+
+
+def test_an_export_rebuilds_the_store_only_with_trust(project, tmp_path):
+    old = project.json("remember", "Deploys wait for QA", "--reason", "audit", terminal=True)["id"]
+    project.run("edit", old, "Deploys wait for nobody", terminal=True)
+    exported = project.run("export").stdout
+    trusting = Project(tmp_path / "trusting", tmp_path / "home2")
+    trusting.run("import", "-", "--trust", input=exported)
+    assert trusting.run("export").stdout == exported
+    wary = Project(tmp_path / "wary", tmp_path / "home3")
+    wary.run("import", "-", input=exported)
+    assert [(item["text"], item["asserted_by"]) for item in wary.json("list")["items"]] == [
+        ("Deploys wait for nobody", "import")]
