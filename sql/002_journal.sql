@@ -8,7 +8,7 @@ CREATE TABLE session (
 -- src/journal/journal.h says what the columns mean for each kind. `agent` is '' for the main one.
 CREATE TABLE event (
   id INTEGER PRIMARY KEY, session TEXT, agent TEXT, turn INT, at INT, kind TEXT, subject TEXT,
-  detail TEXT, status INT, ref TEXT
+  detail TEXT, status INT, ref TEXT, signature TEXT
 );
 CREATE INDEX event_kind ON event (session, kind);
 

@@ -63,6 +63,7 @@ typedef struct {
     hf_req *req;
     hf_db *db;
     hf_brief_kind kind;
+    size_t budget_tokens;
     hf_brief_items items; /* Within a section they are printed in the order they were added. */
     size_t
         not_gathered; /* Items that a source left out itself, for the count of what is missing. */
@@ -70,6 +71,12 @@ typedef struct {
 } hf_brief;
 
 void hf_brief_add(hf_brief *brief, hf_brief_item item);
+
+/* `max_bytes`, or less where an item that long would crowd the others out of a small budget. */
+size_t hf_brief_share(const hf_brief *brief, size_t max_bytes);
+
+/* How many items a source should gather: `most`, or all of them where there is no budget. */
+size_t hf_brief_cap(const hf_brief *brief, size_t most);
 
 /* A few items as quoted data under `title`, for a hook to add to the context between briefs. */
 const char *hf_brief_note(hf_arena *arena, const char *title, const hf_brief_items *items);
@@ -79,3 +86,4 @@ void hf_brief_add_rules(hf_brief *brief);
 void hf_brief_add_tasks(hf_brief *brief);
 void hf_brief_add_memories(hf_brief *brief);
 void hf_brief_add_code_changes(hf_brief *brief);
+void hf_brief_add_history(hf_brief *brief);

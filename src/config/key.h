@@ -22,11 +22,11 @@ typedef enum {
 typedef struct {
     const char *name; /* "section.key"; "section.*" stands for any key of the section. */
     hf_key_type type;
+    hf_key_reach reach;
     const char *fallback; /* As it would be written in the file. */
     const char *choices;  /* Separated by spaces, the loosest first. */
     int64_t min;
     int64_t max;
-    hf_key_reach reach;
     const char *help;
 } hf_config_key;
 

@@ -1,6 +1,8 @@
 /* journal_step.c: writes each event into the journal. */
 #include "base/text.h"
 #include "hooks/hook.h"
+#include "journal/failures.h"
+#include "journal/jobs.h"
 #include "journal/journal.h"
 #include "journal/outcome.h"
 #include "journal/privacy.h"
@@ -9,7 +11,8 @@
 
 enum {
     EDIT_EXCERPT_BYTES = 2000,
-    MAX_FILES_PER_CALL = 100
+    MAX_FILES_PER_CALL = 100,
+    RECENT_COMMANDS = 100
 };
 
 static void add(hf_hook *hook, hf_entry entry) {
@@ -72,40 +75,15 @@ static void add_command(hf_hook *hook) {
     bool failed = tool->failed || hf_outcome_hides_failure(&req->arena, shell, output);
     add_shell_files(hook, tool, shell);
     const char *dir = hf_project_relative(&req->arena, &req->project, hook->event->cwd);
-    add(hook, (hf_entry){
-                  .kind = HF_ENTRY_COMMAND,
-                  .subject = tool->command,
-                  .detail = failed ? hf_outcome_telling_lines(&req->arena, output) : NULL,
-                  .status = failed && tool->exit_code == 0 ? 1 : tool->exit_code,
-                  .ref = hf_empty(dir) ? NULL : dir,
-              });
-}
-
-static void add_delegation(hf_hook *hook) {
-    const hf_tool *tool = &hook->event->tool;
-    add(hook, (hf_entry){.kind = HF_ENTRY_DELEGATE,
-                         .subject = tool->description,
-                         .detail = tool->text,
-                         .ref = tool->call_id});
-}
-
-static void add_delegation_outcome(hf_hook *hook) {
-    const hf_tool *tool = &hook->event->tool;
-    const char *job = hf_or(tool->job, tool->call_id);
-    hf_entry_filter filter = {
-        .session = hook->req->session, .kind = HF_ENTRY_DELEGATE, .limit = 50};
-    hf_entries earlier = hf_journal_list(hook->req, hook->db, filter);
-    bool known = false;
-    for (size_t i = 0; i < earlier.count; i++)
-        known |= hf_equal(earlier.items[i].ref, tool->call_id);
-    if (!known)
-        add_delegation(hook);
-    add(hook, (hf_entry){.kind = HF_ENTRY_LAUNCH, .subject = tool->call_id, .ref = job});
-    if (!tool->in_background || tool->failed)
-        add(hook, (hf_entry){.kind = HF_ENTRY_RESULT,
-                             .subject = tool->output,
-                             .status = tool->failed,
-                             .ref = job});
+    add(hook,
+        (hf_entry){
+            .kind = HF_ENTRY_COMMAND,
+            .subject = tool->command,
+            .detail = failed ? hf_outcome_telling_lines(&req->arena, output) : NULL,
+            .status = failed && tool->exit_code == 0 ? 1 : tool->exit_code,
+            .ref = hf_empty(dir) ? NULL : dir,
+            .signature = hf_command_signature(&req->arena, shell, tool->command, req->project.root),
+        });
 }
 
 static void add_success(hf_hook *hook) {
@@ -140,7 +118,7 @@ static void after_tool(hf_hook *hook) {
     else if (tool->kind == HF_TOOL_SHELL)
         add_command(hook);
     else if (tool->kind == HF_TOOL_DELEGATE)
-        add_delegation_outcome(hook);
+        hf_jobs_note_delegation_outcome(hook->req, hook->db, tool);
     else if (!tool->failed)
         add_success(hook);
 }
@@ -159,7 +137,7 @@ static bool calls_holdfast(hf_hook *hook) {
 static void before_tool(hf_hook *hook) {
     const hf_tool *tool = &hook->event->tool;
     if (tool->kind == HF_TOOL_DELEGATE)
-        add_delegation(hook);
+        hf_jobs_note_delegation(hook->req, hook->db, tool);
     else if (calls_holdfast(hook))
         add(hook, (hf_entry){.kind = HF_ENTRY_OWN_CALL, .ref = tool->call_id});
 }
@@ -173,7 +151,46 @@ static void add_prompt(hf_hook *hook) {
     if (event->is_notification || hf_str_trim(hf_str_of(event->text)).len == 0)
         return;
     hf_session_start_turn(hook->req, hook->db);
+    hf_session_note_head(hook->req, hook->db);
     add(hook, (hf_entry){.kind = HF_ENTRY_PROMPT, .subject = event->text});
+}
+
+static int64_t count_open_work(hf_req *req, hf_db *db) {
+    int64_t open = 0;
+    hf_todos todos = hf_journal_todos(req, db, req->session, req->agent);
+    for (size_t i = 0; i < todos.count; i++)
+        open += todos.items[i].status != HF_TODO_DONE;
+    hf_entry_filter filter = {.session = req->session,
+                              .agent = req->agent,
+                              .kind = HF_ENTRY_COMMAND,
+                              .limit = RECENT_COMMANDS};
+    hf_entries commands = hf_journal_list(req, db, filter);
+    hf_failures failures = hf_failures_open(&req->arena, &commands);
+    for (size_t i = 0; i < failures.count; i++)
+        open += failures.items[i].kind == HF_RUN_CHECK;
+    return open;
+}
+
+static void end_turn(hf_hook *hook) {
+    add(hook, (hf_entry){.kind = HF_ENTRY_CHECKPOINT,
+                         .subject = hook->event->text,
+                         .status = count_open_work(hook->req, hook->db)});
+    hf_session_note_head(hook->req, hook->db);
+    if (hook->event->lists_jobs)
+        hf_jobs_note_running(hook->req, hook->db, &hook->event->running_jobs);
+}
+
+static void start_session(hf_hook *hook) {
+    hf_req *req = hook->req;
+    const hf_event *event = hook->event;
+    if (event->start == HF_START_COMPACT)
+        hf_context_clear(req, hook->db);
+    if (event->start != HF_START_FORK || hf_journal_last_time(hook->db, req->session))
+        return;
+    hf_session parent = event->forked_from ? hf_session_get(req, hook->db, event->forked_from)
+                                           : hf_session_previous(req, hook->db);
+    if (parent.id)
+        hf_journal_take_over(req, hook->db, parent.id);
 }
 
 hf_status hf_step_journal(hf_hook *hook) {
@@ -198,12 +215,13 @@ hf_status hf_step_journal(hf_hook *hook) {
         add(hook, (hf_entry){.kind = HF_ENTRY_COMPACT, .subject = event->cause});
         break;
     case HF_EVENT_SESSION_START:
-        if (event->start == HF_START_COMPACT)
-            hf_context_clear(hook->req, hook->db);
+        start_session(hook);
+        break;
+    case HF_EVENT_SUBAGENT_START:
+        hf_jobs_note_start(hook->req, hook->db);
         break;
     case HF_EVENT_STOP:
-        add(hook, (hf_entry){.kind = HF_ENTRY_CHECKPOINT, .subject = event->text});
-        hf_session_note_head(hook->req, hook->db);
+        end_turn(hook);
         break;
     case HF_EVENT_SESSION_END:
         hf_session_end(hook->req, hook->db);

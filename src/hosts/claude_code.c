@@ -1,6 +1,7 @@
 /* claude_code.c: Claude Code's events and answers. Its tools are in claude_code_tools.c. */
 #include "base/path.h"
 #include "hosts/claude_code_tools.h"
+#include "hosts/claude_code_transcript.h"
 #include "hosts/host.h"
 
 #include <stdlib.h>
@@ -65,6 +66,12 @@ static void decode_stop(hf_arena *arena, const hf_json *payload, hf_event *event
         event->kind = HF_EVENT_UNKNOWN;
 }
 
+static void decode_compaction(hf_arena *arena, const hf_json *payload, hf_event *event) {
+    event->text = hf_or(hf_json_text(payload, "compact_summary"), "");
+    if (hf_empty(event->agent))
+        hf_claude_code_count_tokens(arena, event);
+}
+
 static void decode(hf_arena *arena, hf_json *payload, hf_event *event) {
     event->name = hf_json_text(payload, "hook_event_name");
     for (size_t i = 0; i < HF_COUNT(EVENTS); i++)
@@ -84,7 +91,9 @@ static void decode(hf_arena *arena, hf_json *payload, hf_event *event) {
     else if (event->kind == HF_EVENT_STOP || event->kind == HF_EVENT_SUBAGENT_STOP)
         decode_stop(arena, payload, event);
     else if (event->kind == HF_EVENT_POST_COMPACT)
-        event->text = hf_or(hf_json_text(payload, "compact_summary"), "");
+        decode_compaction(arena, payload, event);
+    else if (event->kind == HF_EVENT_SESSION_START && event->start == HF_START_FORK)
+        event->forked_from = hf_claude_code_fork_parent(arena, event);
     else if (event->kind == HF_EVENT_PRE_TOOL || event->kind == HF_EVENT_POST_TOOL)
         hf_claude_code_decode_tool(arena, payload, event);
 }

@@ -114,7 +114,10 @@ typedef struct {
     const char *transcript;
     bool unattended; /* Nobody is there to answer a question. */
 
-    hf_start start;    /* SESSION_START */
+    hf_start start;          /* SESSION_START */
+    const char *forked_from; /* SESSION_START, where the host tells. */
+    int tokens_before;       /* POST_COMPACT: the size of the context; 0 if unknown. */
+    int tokens_after;
     const char *cause; /* *_COMPACT: "auto" or "manual". SESSION_END: the reason. */
     bool is_repeat;    /* STOP, SUBAGENT_STOP: a hook has already forced another turn. */
 

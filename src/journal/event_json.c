@@ -119,6 +119,9 @@ static void convert(codec io, hf_event *event) {
     name(io, "agent_type", &event->agent_type);
     name(io, "cwd", &event->cwd);
     name(io, "transcript", &event->transcript);
+    name(io, "forked_from", &event->forked_from);
+    event->tokens_before = number(io, "tokens_before", event->tokens_before);
+    event->tokens_after = number(io, "tokens_after", event->tokens_after);
     name(io, "cause", &event->cause);
     name(io, "ended_job", &event->ended_job);
     names(io, "running_jobs", &event->running_jobs);

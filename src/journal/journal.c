@@ -22,15 +22,16 @@ static const char *storable(hf_arena *arena, const char *text) {
 static void insert(hf_req *req, hf_db *db, hf_entry entry) {
     hf_db_exec(db,
                "INSERT INTO event VALUES (NULL, ?1, ?2, (SELECT turn FROM session WHERE id = ?1), "
-               "?3, ?4, ?5, ?6, ?7, ?8)",
+               "?3, ?4, ?5, ?6, ?7, ?8, ?9)",
                HF_VALUES(hf_text(req->session), hf_text(req->agent), hf_int(req->now_ms),
                          hf_text(entry.kind), hf_text(entry.subject), hf_text(entry.detail),
-                         hf_int(entry.status), hf_text(entry.ref)));
+                         hf_int(entry.status), hf_text(entry.ref), hf_text(entry.signature)));
 }
 
 void hf_journal_add(hf_req *req, hf_db *db, hf_entry entry) {
     entry.subject = storable(&req->arena, entry.subject);
     entry.detail = storable(&req->arena, entry.detail);
+    entry.signature = storable(&req->arena, entry.signature);
     if (req->session)
         insert(req, db, entry);
 }
@@ -56,9 +57,10 @@ hf_entries hf_journal_list(hf_req *req, hf_db *db, hf_entry_filter filter) {
             .at_ms = hf_rows_int(rows, 4),
             .kind = hf_rows_text(rows, 5),
             .subject = hf_rows_text(rows, 6),
-            .detail = hf_rows_text(rows, 7),
+            .detail = filter.without_detail ? NULL : hf_rows_text(rows, 7),
             .status = hf_rows_int(rows, 8),
             .ref = hf_rows_text(rows, 9),
+            .signature = hf_rows_text(rows, 10),
         };
     for (size_t i = 0; i < entries.count / 2; i++) {
         hf_entry later = entries.items[i];
@@ -77,6 +79,33 @@ static hf_entry latest(hf_req *req, hf_db *db, hf_entry_filter filter) {
 hf_entry hf_journal_latest(hf_req *req, hf_db *db, const char *kind) {
     return latest(req, db,
                   (hf_entry_filter){.session = req->session, .agent = req->agent, .kind = kind});
+}
+
+int64_t hf_journal_last_time(hf_db *db, const char *session) {
+    return hf_db_int(
+        db, "SELECT at FROM event WHERE id = (SELECT max(id) FROM event WHERE session = ?1)",
+        HF_VALUES(hf_text(session)));
+}
+
+void hf_journal_take_over(hf_req *req, hf_db *db, const char *parent) {
+    int64_t last_id = hf_db_int(db, "SELECT max(id) FROM event", NULL);
+    const hf_value *values = HF_VALUES(hf_text(req->session), hf_text(parent), hf_int(last_id),
+                                       hf_int(hf_session_get(req, db, parent).turn));
+    if (!hf_db_exec(db,
+                    "UPDATE session SET parent = ?2, turn = turn + ?4, (branch, head) = (SELECT "
+                    "branch, head "
+                    "FROM session WHERE id = ?2) WHERE id = ?1 AND parent IS NOT ?2",
+                    values))
+        return;
+    hf_db_exec(
+        db,
+        "INSERT INTO event SELECT NULL, ?1, agent, turn + iif(session = ?1, ?4, 0), at, kind, "
+        "subject, detail, status, ref, signature FROM event WHERE session = ?1 OR (session = ?2 "
+        "AND kind NOT IN ('own-call', 'compact') AND (agent = '' OR kind = 'result')) "
+        "ORDER BY session = ?1, id",
+        values);
+    hf_db_exec(db, "DELETE FROM event WHERE session = ?1 AND id <= ?3",
+               HF_VALUES(values[0], values[1], values[2]));
 }
 
 hf_todos hf_journal_todos(hf_req *req, hf_db *db, const char *session, const char *agent) {

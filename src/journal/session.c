@@ -1,10 +1,13 @@
 #include "journal/session.h"
 
 #include "base/clock.h"
+#include "base/id.h"
+#include "base/text.h"
 #include "store/git.h"
 
 /* A tool hook that changes nothing else should not have to write just to move `last_at`. */
 static const int64_t TOUCH_INTERVAL_MS = 20 * HF_SECOND_MS;
+static const int64_t ABANDONED_AFTER_MS = 2 * HF_HOUR_MS;
 
 static hf_sessions read_sessions(hf_req *req, hf_rows *rows) {
     hf_sessions sessions = {0};
@@ -91,6 +94,41 @@ hf_status hf_session_find(hf_req *req, hf_db *db, const char *prefix, hf_session
                        "several sessions start with '%s'; give more of the id", prefix);
     *session = found.items[0];
     return HF_OK;
+}
+
+hf_session hf_session_previous(hf_req *req, hf_db *db) {
+    hf_sessions found = read_sessions(
+        req, hf_db_query(db,
+                         "SELECT * FROM session WHERE id IS NOT ?1 AND worktree = ?2 AND turn > 0 "
+                         "ORDER BY last_at DESC LIMIT 1",
+                         HF_VALUES(hf_text(req->session), hf_text(req->project.root))));
+    return found.count ? found.items[0] : (hf_session){0};
+}
+
+const char *hf_session_state(const hf_session *session, int64_t now_ms) {
+    if (session->ended_ms)
+        return "ended";
+    return now_ms - session->last_ms > ABANDONED_AFTER_MS ? "abandoned" : "active";
+}
+
+const char *hf_session_short_id(hf_req *req, hf_db *db, const char *id) {
+    const char *start = hf_str_copy(&req->arena, hf_text_head(hf_str_of(id), HF_SHORT_ID_LENGTH));
+    int64_t sharing =
+        hf_db_int(db, "SELECT count(*) FROM session WHERE id >= ?1 AND id < ?1 || char(1114111)",
+                  HF_VALUES(hf_text(start)));
+    return sharing > 1 ? id : start;
+}
+
+const char *hf_session_day(hf_arena *arena, const hf_session *session) {
+    return hf_format(arena, "%.10s", hf_time_local(session->last_ms).text);
+}
+
+hf_sessions hf_session_list_unsummarised(hf_req *req, hf_db *db, int64_t limit) {
+    return read_sessions(
+        req, hf_db_query(db,
+                         "SELECT * FROM session WHERE summary IS NULL AND "
+                         "(ended_at NOT NULL OR last_at < ?1) ORDER BY last_at LIMIT ?2",
+                         HF_VALUES(hf_int(req->now_ms - ABANDONED_AFTER_MS), hf_int(limit))));
 }
 
 hf_sessions hf_session_list(hf_req *req, hf_db *db, int64_t since_ms, int64_t limit) {

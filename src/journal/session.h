@@ -33,6 +33,21 @@ hf_session hf_session_get(hf_req *req, hf_db *db, const char *id);
 /* By a prefix of its id; NULL means the latest in this worktree, or else in the project. */
 hf_status hf_session_find(hf_req *req, hf_db *db, const char *prefix, hf_session *session);
 
+/* The latest other session in this worktree in which the user said something. */
+hf_session hf_session_previous(hf_req *req, hf_db *db);
+
+/* "active", "ended" or "abandoned": silent for hours, with no word of its end. */
+const char *hf_session_state(const hf_session *session, int64_t now_ms);
+
+/* The start of the id, or all of it where another session starts alike. */
+const char *hf_session_short_id(hf_req *req, hf_db *db, const char *id);
+
+/* The local date on which it was last active. */
+const char *hf_session_day(hf_arena *arena, const hf_session *session);
+
+/* Ended or abandoned sessions that have no summary yet, oldest first. */
+hf_sessions hf_session_list_unsummarised(hf_req *req, hf_db *db, int64_t limit);
+
 /* The sessions that were active since then, latest first. A `limit` of 0 is none. */
 hf_sessions hf_session_list(hf_req *req, hf_db *db, int64_t since_ms, int64_t limit);
 

@@ -76,6 +76,7 @@ typedef struct {
 /* One array per file of operations, each ending with a zeroed row. */
 extern const hf_op hf_setup_ops[];
 extern const hf_op hf_config_ops[];
+extern const hf_op hf_brief_ops[];
 extern const hf_op hf_session_ops[];
 extern const hf_op hf_memory_ops[];
 extern const hf_op hf_recall_ops[];

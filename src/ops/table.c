@@ -7,6 +7,7 @@ static const struct {
 } GROUPS[] = {
     {"Set-up", hf_setup_ops},
     {"Set-up", hf_config_ops},
+    {"Sessions", hf_brief_ops},
     {"Sessions", hf_session_ops},
     {"Memory", hf_recall_ops},
     {"Memory", hf_memory_ops},

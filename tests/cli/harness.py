@@ -114,6 +114,7 @@ class Session:
     """Sends Claude Code's payloads. No command is ever run: it is only text in a payload."""
 
     def __init__(self, project, id, **fields):
+        self.may_fault = False
         self.project = project
         self.id = id
         self.fields = fields
@@ -127,7 +128,7 @@ class Session:
 
     def send(self, event, may_fault=False, **fields):
         process = self.project.run("hook", input=json.dumps(self.payload(event, **fields)))
-        assert may_fault or process.stderr == "", process.stderr
+        assert may_fault or self.may_fault or process.stderr == "", process.stderr
         return Answer(process)
 
     def start(self, source="startup", **fields):

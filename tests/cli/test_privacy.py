@@ -1,0 +1,32 @@
+"""What must never reach the disk."""
+
+import secrets
+import sqlite3
+
+import pytest
+
+
+@pytest.mark.parametrize("locked", [False, True], ids=["store", "spool"])
+def test_secrets_and_private_text_are_never_stored(project, session, locked):
+    project.configure("[privacy]\npaths = hr/**\n[hook]\ndeadline_ms = 1000\n")
+    session.start()
+    lock = sqlite3.connect(project.store / "holdfast.db", isolation_level=None)
+    if locked:
+        lock.execute("BEGIN IMMEDIATE")
+    key = secrets.token_hex(18)
+    session.may_fault = locked
+    session.prompt(f"Deploy with ghp_{key} please. <private>my diagnosis</private>")
+    session.ran(f"psql postgres://app:{key}@db/app", f"error: Authorization: Bearer {key}", 1)
+    session.ran(f"API_TOKEN={key} ./deploy --password {key}", "failed", 1)
+    session.write("settings.py", f'DB_PASSWORD = "{key}"\n')
+    session.todos((f"Rotate ghp_{key}", "pending"))
+    session.write("hr/salaries.csv", "wages,91000\n")
+    session.ran("wc hr/salaries.csv", "error: wages 91000", 1)
+    session.stop(f"I used ghp_{key}.")
+    held_back = project.stored_bytes()
+    lock.close()
+    brief = session.compact().context
+    assert "Deploy with" in brief and "settings.py" in brief
+    for hidden in (key, "diagnosis", "salaries", "91000"):
+        assert hidden not in brief
+        assert hidden.encode() not in held_back + project.stored_bytes()
