@@ -120,6 +120,13 @@ bool hf_json_bool(const hf_json *object, const char *key) {
     return json_object_is_type(value, json_type_boolean) && json_object_get_boolean(value);
 }
 
+bool hf_json_has_text(const hf_json *array, const char *text) {
+    for (size_t i = 0; i < hf_json_count(array); i++)
+        if (hf_equal(hf_json_as_text(hf_json_at(array, i)), text))
+            return true;
+    return false;
+}
+
 hf_strings hf_json_strings(hf_arena *arena, const hf_json *object, const char *key) {
     hf_strings list = {0};
     const hf_json *value = hf_json_get(object, key);

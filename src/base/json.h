@@ -33,6 +33,7 @@ const char *hf_json_text(const hf_json *object, const char *key); /* NULL unless
 int64_t hf_json_int(const hf_json *object, const char *key, int64_t fallback);
 double hf_json_real(const hf_json *object, const char *key, double fallback);
 bool hf_json_bool(const hf_json *object, const char *key);
+bool hf_json_has_text(const hf_json *array, const char *text);
 /* The strings of an array, or a lone string as a list of one. */
 hf_strings hf_json_strings(hf_arena *arena, const hf_json *object, const char *key);
 

@@ -32,13 +32,34 @@ static hf_str old_json_text(const hf_planned_file *file) {
     return hf_str_trim(hf_str_skip_bom(text)).len > 0 ? text : hf_str_of("{}\n");
 }
 
+/* json-c lets single quotes, NaN, "1." and raw line breaks pass. A host would ignore such a file.
+ */
+static hf_json *parse_as_hosts_do(hf_arena *arena, hf_str text, hf_err *err) {
+    hf_json *document = hf_json_parse(arena, text, err);
+    bool in_string = false;
+    size_t line = 1;
+    for (size_t i = 0; document && i + 1 < text.len; i++) {
+        char c = text.ptr[i];
+        if (in_string ? (unsigned char)c < ' '
+                      : c == '\'' || (hf_is_upper(c) && c != 'E') ||
+                            (c == '.' && !hf_is_digit(text.ptr[i + 1]))) {
+            hf_fail(err, HF_ERR_INVALID, "invalid JSON at line %zu: unexpected character", line);
+            return NULL;
+        }
+        line += c == '\n';
+        in_string ^= c == '"';
+        i += c == '\\';
+    }
+    return document;
+}
+
 hf_json *hf_plan_json(hf_plan *plan, const char *path, const char *purpose) {
     hf_req *req = plan->req;
     hf_planned_file *file = hf_plan_text(plan, path, purpose);
     if (!file || file->document)
         return file ? file->document : NULL;
     hf_err cause;
-    hf_json *document = hf_json_parse(&req->arena, old_json_text(file), &cause);
+    hf_json *document = parse_as_hosts_do(&req->arena, old_json_text(file), &cause);
     if (hf_json_is_object(document))
         file->document = document;
     else

@@ -25,6 +25,14 @@ bool hf_is_tracked(hf_req *req, const char *path) {
     return is_in_index(req, target_of(req, path));
 }
 
+bool hf_is_ignored(hf_req *req, const char *path) {
+    const char *relative = target_of(req, path);
+    hf_str unused;
+    return !relative ||
+           hf_git_run(req, HF_GIT_ARGS("check-ignore", "-q", "--no-index", "--", relative),
+                      &unused);
+}
+
 hf_status hf_check_tracked_links(hf_req *req, const char *relative) {
     hf_arena *arena = &req->arena;
     const hf_project *project = &req->project;
@@ -58,9 +66,7 @@ hf_status hf_plan_ignore(hf_plan *plan, const char *relative) {
     hf_req *req = plan->req;
     hf_arena *arena = &req->arena;
     relative = target_of(req, relative);
-    hf_str ignored;
-    if (!req->project.common_dir || !relative ||
-        hf_git_run(req, HF_GIT_ARGS("check-ignore", "-q", "--no-index", "--", relative), &ignored))
+    if (!req->project.common_dir || !relative || hf_is_ignored(req, relative))
         return HF_OK;
     hf_planned_file *file = exclude_file(plan);
     if (!file)

@@ -6,6 +6,9 @@
 /* Whether the file, or the one that it links to, is in the project's repository. */
 bool hf_is_tracked(hf_req *req, const char *path);
 
+/* Whether git ignores it, or it links to a file outside the project. */
+bool hf_is_ignored(hf_req *req, const char *path);
+
 /* Fails if a symlink that came with the repository leads `relative` out of the worktree. The user's
  * own symlinks may lead anywhere. */
 hf_status hf_check_tracked_links(hf_req *req, const char *relative);

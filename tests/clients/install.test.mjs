@@ -1,0 +1,34 @@
+// What `holdfast init` writes works in the real Claude Code, with holdfast not on the PATH.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { runClaude } from './rig/claude.mjs';
+import { lastResult, textOf } from './rig/model.mjs';
+import { Project } from './rig/project.mjs';
+import { mcp, say } from './rig/turns.mjs';
+
+const FACT = 'The staging database is reset every Sunday.';
+const remember = { prompt: 'Note when staging is reset.', turns: [mcp('remember', { text: FACT }), say('Noted.')] };
+
+for (const scope of ['project', 'user']) {
+  test(`${scope} scope: the agent remembers over MCP, and recalls in its next session`, async (t) => {
+    const project = new Project(t);
+    project.holdfast('init', '--scope', scope, '--approve-tools');
+    const first = await runClaude(project, remember);
+    assert.equal(lastResult(first.requests[1]).isError, false, lastResult(first.requests[1]).text);
+    assert.match(textOf(first.requests[0]) + JSON.stringify(first.requests[0].system), /Call recall before/);
+
+    const second = await runClaude(project, {
+      prompt: 'Go on.', turns: [mcp('recall', { query: 'staging reset' }), say('On Sundays.')],
+    });
+    assert.ok(lastResult(second.requests[1]).text.includes(FACT), lastResult(second.requests[1]).text);
+    assert.deepEqual(project.holdfast('doctor').checks.filter((check) => check.status !== 'ok'), []);
+  });
+}
+
+test('without the approval, the client does not let the agent use the tools', async (t) => {
+  const project = new Project(t);
+  project.holdfast('init');
+  const { requests } = await runClaude(project, remember);
+  assert.match(lastResult(requests[1]).text, /permission/);
+  assert.deepEqual(project.holdfast('recall', 'staging').items, []);
+});
