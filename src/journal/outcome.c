@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "scan/redact.h"
 
+#include <string.h>
+
 enum {
     SCANNED_BYTES = 64 * 1024,
     MAX_LINES = 5,
@@ -28,15 +30,22 @@ static const char VERDICT[] =
     "|\\b[1-9]\\d* (?:failed|failing|failures?|errors?)\\b|(?:fail(?:ed|ures)?|errors)[:= ]+[1-9]"
     "|: (?:fatal )?error[: ]|test result: FAILED";
 
-/* Lines that name a cause, and the weaker ones that only mention trouble. */
+/* Lines that name a cause. */
 static const char CAUSE[] =
     "^\\s*(?:FAIL(?:ED)?\\b.|not ok \\d|--- FAIL|[✗✕✖×●] |E {2,}\\S|panic|fatal:|thread .* "
     "panicked)"
     "|\\w(?:Error|Exception)\\b[^(]|(?:^|[\\s:])(?i:error)(?:\\[\\w+\\]| \\w+\\d)?:"
     "|undefined reference|^\\s*(?i:expected|received|actual|left|right)\\b.{0,10}:"
     "|^\\s*\\S+_test\\.go:\\d+";
-static const char TROUBLE[] = "(?i)error|fail|cannot|can't|unable|denied|refused|not found|no such"
-                              "|invalid|missing|timed? ?out|abort|segmentation|assert|conflict";
+/* In lower case. A pattern costs fifty times a search, so CAUSE sees only lines with such a word.
+ */
+static const char *const TROUBLE[] = {"error",   "fail",     "cannot",    "can't",   "unable",
+                                      "denied",  "refused",  "not found", "no such", "invalid",
+                                      "missing", "timeout",  "timed out", "abort",   "segmentation",
+                                      "assert",  "conflict", NULL};
+static const char *const CAUSE_HINTS[] = {
+    "not ok",    "\xE2\x9C", "×",        "●",      "e  ",  "panic", "fatal",    "exception",
+    "undefined", "expected", "received", "actual", "left", "right", "_test.go", NULL};
 static const char NOISE[] = "^\\s*(?:at |Exit code \\d+$|[-=_*~^ ]*$|\\[…\\]$|ok |PASS|✓|✔)"
                             "|\\bPASSED\\b|complete log of this run|\\.\\.\\. ok$";
 
@@ -71,34 +80,55 @@ bool hf_outcome_hides_failure(hf_arena *arena, const hf_shell *shell, hf_str out
     return hf_regex_test(verdict, scannable(arena, output));
 }
 
-static hf_strings lines_matching(hf_arena *arena, const hf_strings *lines, const char *pattern) {
-    hf_regex *regex = hf_regex_builtin(arena, pattern, HF_REGEX_UTF);
-    hf_strings found = {0};
-    for (size_t i = 0; i < lines->count; i++)
-        if (hf_regex_test(regex, hf_str_of(lines->items[i])))
-            hf_strings_add_unique(arena, &found, lines->items[i]);
-    /* The first lines name the first cause, and runners put their summary last. */
-    if (found.count > MAX_LINES) {
-        found.items[MAX_LINES - 2] = found.items[found.count - 2];
-        found.items[MAX_LINES - 1] = found.items[found.count - 1];
-        found.count = MAX_LINES;
+static bool mentions(const char *lower_line, const char *const *words) {
+    while (*words && !strstr(lower_line, *words))
+        words++;
+    return *words != NULL;
+}
+
+/* The first lines name the first cause, and runners put their summary last. */
+static void keep_ends(hf_arena *arena, hf_strings *lines, hf_str line) {
+    const char *text = hf_text_one_line(arena, line, MAX_LINE_BYTES);
+    if (hf_strings_add_unique(arena, lines, text) && lines->count > MAX_LINES) {
+        lines->items[MAX_LINES - 2] = lines->items[MAX_LINES - 1];
+        lines->items[MAX_LINES - 1] = text;
+        lines->count = MAX_LINES;
     }
-    return found;
+}
+
+static hf_strings last_lines(hf_arena *arena, hf_str output, hf_regex *noise) {
+    hf_strings lines = hf_strings_split(arena, output, '\n');
+    hf_strings last = {0};
+    size_t first = lines.count;
+    for (size_t found = 0; first > 0 && found < FALLBACK_LINES;)
+        found += !hf_regex_test(noise, hf_str_of(lines.items[--first]));
+    for (size_t i = first; i < lines.count; i++)
+        if (!hf_regex_test(noise, hf_str_of(lines.items[i])))
+            keep_ends(arena, &last, hf_str_of(lines.items[i]));
+    return last;
 }
 
 const char *hf_outcome_telling_lines(hf_arena *arena, hf_str output) {
     /* Redacted as a whole, since a private key spans lines. */
-    hf_str rest = hf_str_of(hf_redact(arena, scannable(arena, output).ptr));
+    hf_str text = hf_str_of(hf_redact(arena, scannable(arena, output).ptr));
     hf_regex *noise = hf_regex_builtin(arena, NOISE, HF_REGEX_UTF);
-    hf_strings lines = {0};
-    for (hf_str line; hf_str_next_line(&rest, &line);)
-        if (!hf_regex_test(noise, line))
-            hf_strings_add(arena, &lines, hf_text_one_line(arena, line, MAX_LINE_BYTES));
-    hf_strings telling = lines_matching(arena, &lines, CAUSE);
+    hf_regex *cause = hf_regex_builtin(arena, CAUSE, HF_REGEX_UTF);
+    hf_strings causes = {0};
+    hf_strings troubles = {0};
+    for (hf_str rest = text, line; hf_str_next_line(&rest, &line);) {
+        char *lower = hf_str_copy(arena, line);
+        for (size_t i = 0; i < line.len; i++)
+            lower[i] = hf_lower(lower[i]);
+        bool is_trouble = mentions(lower, TROUBLE);
+        if ((!is_trouble && !mentions(lower, CAUSE_HINTS)) || hf_regex_test(noise, line))
+            continue;
+        if (hf_regex_test(cause, line))
+            keep_ends(arena, &causes, line);
+        else if (is_trouble)
+            keep_ends(arena, &troubles, line);
+    }
+    hf_strings telling = causes.count ? causes : troubles;
     if (telling.count == 0)
-        telling = lines_matching(arena, &lines, TROUBLE);
-    if (telling.count == 0)
-        for (size_t i = lines.count - HF_MIN(lines.count, FALLBACK_LINES); i < lines.count; i++)
-            hf_strings_add(arena, &telling, lines.items[i]);
+        telling = last_lines(arena, text, noise);
     return hf_strings_join(arena, &telling, "\n");
 }

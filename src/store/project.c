@@ -17,7 +17,7 @@ enum {
 static const char *user_dir(hf_arena *arena, const char *xdg_variable, const char *below_home) {
     const char *chosen = getenv("HOLDFAST_HOME");
     if (!hf_empty(chosen))
-        return chosen[0] == '/' ? chosen : hf_file_resolve(arena, chosen);
+        return hf_starts(chosen, "/") ? chosen : hf_file_resolve(arena, chosen);
     const char *xdg = getenv(xdg_variable);
     if (hf_starts(xdg, "/"))
         return hf_path_join(arena, xdg, "holdfast");

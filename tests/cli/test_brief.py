@@ -225,3 +225,17 @@ def test_the_audit_tells_kept_from_restored(project, session):
     assert (audit["tokens_before"], audit["tokens_after"]) == (160000, 2900)
     assert brief in project.run("receipts", audit["id"]).stdout
     assert "no #99" in project.run("receipts", 99, status=1).stderr
+
+
+@pytest.mark.parametrize("output, telling", [
+    ("--- FAIL: TestSum (0.00s)\n    sum_test.go:9: got 3, want 4\nFAIL", "got 3, want 4"),
+    ("  ● cart › adds\n    Expected: 4\n    Received: 3\n      at a.js:1", "Received: 3"),
+    ("thread 'sum' panicked at src/lib.rs:4:\n  left: 3\n right: 4", "left: 3"),
+    ("a.ts(3,7): error TS2322: Type 'string' is not assignable", "TS2322"),
+    ("bash: ./run: Permission denied", "Permission denied"),
+    ("the cheese has run out\n-----", "the cheese has run out"),
+])
+def test_the_telling_lines_are_picked_from_long_output(session, output, telling):
+    session.ran("./check", "building a thing\n" * 500 + output, 1)
+    brief = session.compact().context
+    assert telling in brief and brief.count("building a thing") <= 1
