@@ -213,7 +213,7 @@ static hf_status store(hf_change *change, hf_db *project_db, const hf_draft *dra
         HF_CHECK(hf_change_check(change, draft->replaces, "edit"));
         weighed.id = draft->replaces->id;
     }
-    hf_weighing found = hf_weigh(req, change->db, &weighed);
+    hf_weighing found = hf_weigh(req, change->db, &weighed, &draft->about);
     result->duplicate_of = found.duplicate.id;
     result->memory =
         found.duplicate.id ? merge(change, project_db, &draft->memory, &found) : draft->memory;
