@@ -72,6 +72,14 @@ static void decode_compaction(hf_arena *arena, const hf_json *payload, hf_event 
         hf_claude_code_count_tokens(arena, event);
 }
 
+static void decode_batch(hf_arena *arena, const hf_json *payload, hf_event *event) {
+    hf_json *rejected = hf_claude_code_find_rejection(arena, payload);
+    if (!rejected)
+        return;
+    event->kind = HF_EVENT_POST_TOOL;
+    hf_claude_code_decode_tool(arena, rejected, event);
+}
+
 static void decode(hf_arena *arena, hf_json *payload, hf_event *event) {
     event->name = hf_json_text(payload, "hook_event_name");
     for (size_t i = 0; i < HF_COUNT(EVENTS); i++)
@@ -96,6 +104,8 @@ static void decode(hf_arena *arena, hf_json *payload, hf_event *event) {
         event->forked_from = hf_claude_code_fork_parent(arena, event);
     else if (event->kind == HF_EVENT_PRE_TOOL || event->kind == HF_EVENT_POST_TOOL)
         hf_claude_code_decode_tool(arena, payload, event);
+    else if (hf_equal(event->name, "PostToolBatch"))
+        decode_batch(arena, payload, event);
 }
 
 /* On Stop and SubagentStop, context would force another turn; the other events reject it. */

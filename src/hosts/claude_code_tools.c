@@ -162,6 +162,12 @@ static void decode_question(const call *in) {
         return;
     json_object_object_foreach(answers, question, answer) {
         hf_reply reply = {question, text_of(in, answer)};
+        const hf_json *extra = hf_json_get(hf_json_get(in->response, "annotations"), question);
+        const char *notes = hf_json_text(extra, "notes");
+        if (!hf_empty(notes) && !hf_contains(reply.answer, notes))
+            reply.answer = hf_empty(reply.answer)
+                               ? notes
+                               : hf_format(in->arena, "%s. %s", reply.answer, notes);
         if (!hf_empty(reply.answer))
             *HF_PUSH(in->arena, &in->tool->replies) = reply;
     }
@@ -200,9 +206,25 @@ static const struct {
     {"TaskStop KillShell KillBash", HF_TOOL_STOP_JOB, decode_stop_job},
 };
 
-static void decode_failure(const hf_json *payload, hf_tool *tool) {
+static bool is_rejection(const char *result) {
+    return hf_starts(result, "The user doesn't want to") ||
+           hf_starts(result, "Permission for this tool use was denied");
+}
+
+/* What the user typed when rejecting a call, without the note that the client may add. */
+static const char *feedback_in(hf_arena *arena, const char *result) {
+    static const char prefix[] = "the user said:";
+    hf_str text = hf_str_of(is_rejection(result) ? result : NULL);
+    size_t at = hf_str_find_nocase(text, prefix);
+    if (at == HF_NOT_FOUND)
+        return NULL;
+    text = hf_str_from(text, at + sizeof prefix - 1);
+    text = hf_str_trim(hf_str_slice(text, 0, hf_str_find(text, "\n\nNote: The user's")));
+    return text.len > 0 ? hf_str_copy(arena, text) : NULL;
+}
+
+static void decode_failure(hf_arena *arena, const hf_json *payload, hf_tool *tool) {
     static const char exit_prefix[] = "Exit code ";
-    static const char feedback_prefix[] = "the user said:";
     tool->failed = true;
     tool->interrupted = hf_json_bool(payload, "is_interrupt");
     tool->output = hf_or(hf_json_text(payload, "error"), "");
@@ -212,12 +234,22 @@ static void decode_failure(const hf_json *payload, hf_tool *tool) {
     if (hf_starts(tool->output, exit_prefix) && hf_str_next_line(&rest, &line))
         hf_str_to_int(hf_str_from(line, sizeof exit_prefix - 1), &exit_code);
     tool->exit_code = (int)(exit_code % 256);
-    if (!hf_starts(tool->output, "The user doesn't want to"))
-        return;
-    tool->interrupted = true;
-    size_t at = hf_str_find(rest, feedback_prefix);
-    if (at != HF_NOT_FOUND)
-        tool->feedback = hf_str_trim(hf_str_from(rest, at + sizeof feedback_prefix - 1)).ptr;
+    tool->interrupted |= is_rejection(tool->output);
+    tool->feedback = feedback_in(arena, tool->output);
+}
+
+hf_json *hf_claude_code_find_rejection(hf_arena *arena, const hf_json *batch) {
+    const hf_json *calls = hf_json_get(batch, "tool_calls");
+    for (size_t i = 0; i < hf_json_count(calls); i++) {
+        hf_json *rejected = hf_json_at(calls, i);
+        const char *response = hf_json_text(rejected, "tool_response");
+        if (feedback_in(arena, response)) {
+            hf_json_set_text(rejected, "error", response);
+            json_object_object_del(rejected, "tool_response");
+            return rejected;
+        }
+    }
+    return NULL;
 }
 
 void hf_claude_code_decode_tool(hf_arena *arena, hf_json *payload, hf_event *event) {
@@ -235,6 +267,6 @@ void hf_claude_code_decode_tool(hf_arena *arena, hf_json *payload, hf_event *eve
         }
     }
     decode(&(call){arena, event->cwd, tool->input, hf_json_get(payload, "tool_response"), tool});
-    if (hf_equal(event->name, "PostToolUseFailure"))
-        decode_failure(payload, tool);
+    if (hf_str_among(hf_str_of(event->name), "PostToolUseFailure PostToolBatch"))
+        decode_failure(arena, payload, tool);
 }

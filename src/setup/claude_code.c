@@ -1,7 +1,6 @@
 /* claude_code.c: adding holdfast to Claude Code's settings, and taking it out. */
 #include "base/file.h"
 #include "setup/claude_code_settings.h"
-#include "setup/program.h"
 #include "setup/tracking.h"
 
 #define TOOL_PERMISSION "mcp__" HF_CLAUDE_SERVER
@@ -57,6 +56,7 @@ static hf_status install_hooks(hf_plan *plan, const settings_file *in, const cha
     return HF_OK;
 }
 
+/* Each addition to "permissions" is offered here, and taken back in uninstall(). */
 static hf_status offer_permissions(hf_setup *setup, const settings_file *in) {
     hf_plan *plan = &setup->plan;
     if (hf_json_has_text(hf_json_get(hf_json_get(in->settings, "permissions"), "allow"),
@@ -87,16 +87,23 @@ static bool can_keep_servers_private(hf_plan *plan, const hf_claude_servers *pla
            json_object_object_length(servers) == 1;
 }
 
+/* The client's own file is the better place, since it serves all worktrees; but a project that the
+ * client has never opened is not put there without need. An entry stays where it is. */
+static bool belongs_in_project(hf_plan *plan) {
+    hf_claude_servers project = hf_claude_servers_in_project(plan->req);
+    hf_claude_servers home = hf_claude_servers_in_home(plan->req, HF_SCOPE_PROJECT);
+    const hf_json *in_home = hf_claude_servers_read(plan, &home);
+    if (hf_json_get(in_home, HF_CLAUDE_SERVER) || !can_keep_servers_private(plan, &project))
+        return false;
+    return !in_home || hf_json_get(hf_claude_servers_read(plan, &project), HF_CLAUDE_SERVER);
+}
+
 static hf_status install_server(hf_setup *setup, const settings_file *in) {
     hf_plan *plan = &setup->plan;
     hf_req *req = plan->req;
-    hf_claude_servers place = {0};
-    if (setup->scope == HF_SCOPE_PROJECT)
-        place = hf_claude_servers_in_project(req);
-    hf_claude_servers home = hf_claude_servers_in_home(req, setup->scope);
-    bool in_project = can_keep_servers_private(plan, &place) &&
-                      !hf_json_get(hf_claude_servers_read(plan, &home), HF_CLAUDE_SERVER);
-    place = in_project ? place : home;
+    bool in_project = setup->scope == HF_SCOPE_PROJECT && belongs_in_project(plan);
+    hf_claude_servers place = in_project ? hf_claude_servers_in_project(req)
+                                         : hf_claude_servers_in_home(req, setup->scope);
     hf_json *servers = place.path ? hf_plan_json(plan, place.path, "MCP server") : NULL;
     for (const char *const *key = place.keys; *key; key++)
         servers = hf_plan_member(plan, place.path, servers, *key, json_type_object);
@@ -111,7 +118,7 @@ static hf_status install_server(hf_setup *setup, const settings_file *in) {
         return HF_OK;
     }
     server = server ? server : hf_json_set_object(servers, HF_CLAUDE_SERVER);
-    hf_json_set_text(server, "command", setup->program);
+    hf_json_set_text(server, "command", hf_setup_program_for(setup, place.path));
     if (!hf_json_get(server, "args"))
         hf_json_push_text(hf_json_set_array(server, "args"), "mcp");
     if (in_project) {
@@ -125,27 +132,22 @@ static hf_status install(hf_setup *setup) {
     hf_plan *plan = &setup->plan;
     settings_file in;
     HF_CHECK(open_settings(setup, &in));
-    const char *program = setup->program;
-    if (setup->scope == HF_SCOPE_PROJECT && hf_is_tracked(plan->req, in.settings_path)) {
-        program = HF_PROGRAM_NAME;
-        hf_buf_printf(setup->notes,
-                      "git tracks '%s', so it gets no path: holdfast must be on the PATH\n",
-                      in.settings_path);
-    } else if (setup->scope == HF_SCOPE_PROJECT) {
+    const char *program = hf_setup_program_for(setup, in.settings_path);
+    if (setup->scope == HF_SCOPE_PROJECT && hf_equal(program, setup->program))
         HF_CHECK(hf_plan_ignore(plan, HF_CLAUDE_SETTINGS));
-    }
     HF_CHECK(install_hooks(plan, &in, program));
     return install_server(setup, &in);
 }
 
-static hf_status uninstall_server(hf_plan *plan, hf_claude_servers place) {
+static hf_status uninstall_server(hf_plan *plan, hf_claude_servers place,
+                                  bool (*is_ours)(const hf_json *)) {
     const hf_planned_file *file = place.path ? hf_plan_text(plan, place.path, "MCP server") : NULL;
     if (!file || !hf_contains(file->before, "\"" HF_CLAUDE_SERVER "\""))
         return HF_OK;
     if (!hf_plan_json(plan, place.path, NULL))
         return plan->req->err.status;
     hf_json *servers = hf_claude_servers_read(plan, &place);
-    if (is_registered_by_init(hf_json_get(servers, HF_CLAUDE_SERVER)))
+    if (is_ours(hf_json_get(servers, HF_CLAUDE_SERVER)))
         json_object_object_del(servers, HF_CLAUDE_SERVER);
     return HF_OK;
 }
@@ -159,10 +161,12 @@ static hf_status uninstall(hf_setup *setup) {
         hf_claude_remove_hooks(&plan->req->arena, hf_json_get(events, hf_claude_events[i]));
     remove_text(hf_json_get(in.settings, ENABLED_SERVERS), HF_CLAUDE_SERVER);
     remove_text(hf_json_get(hf_json_get(in.settings, "permissions"), "allow"), TOOL_PERMISSION);
-    HF_CHECK(uninstall_server(plan, hf_claude_servers_in_home(plan->req, setup->scope)));
+    HF_CHECK(uninstall_server(plan, hf_claude_servers_in_home(plan->req, setup->scope),
+                              hf_claude_is_our_server));
     if (setup->scope == HF_SCOPE_USER)
         return HF_OK;
-    HF_CHECK(uninstall_server(plan, hf_claude_servers_in_project(plan->req)));
+    HF_CHECK(
+        uninstall_server(plan, hf_claude_servers_in_project(plan->req), is_registered_by_init));
     HF_CHECK(hf_plan_unignore(plan, HF_CLAUDE_SERVERS));
     return hf_plan_unignore(plan, HF_CLAUDE_SETTINGS);
 }

@@ -141,6 +141,17 @@ static bool has_any_hook(hf_arena *arena, const hf_json *settings) {
     return false;
 }
 
+static bool examine_main_worktree(hf_report *report) {
+    hf_req *req = report->req;
+    hf_project own = req->project;
+    if (hf_equal(hf_claude_main_root(req), own.root))
+        return false;
+    req->project.root = hf_claude_main_root(req);
+    bool is_set_up = hf_claude_examine(report, HF_SCOPE_PROJECT);
+    req->project = own;
+    return is_set_up;
+}
+
 bool hf_claude_examine(hf_report *report, hf_scope scope) {
     hf_req *req = report->req;
     hf_plan reader = {.req = req};
@@ -149,16 +160,16 @@ bool hf_claude_examine(hf_report *report, hf_scope scope) {
         return false;
     exam.settings = hf_plan_json(&reader, exam.settings_path, NULL);
     if (exam.settings && !has_any_hook(&req->arena, exam.settings))
-        return false;
+        return scope == HF_SCOPE_PROJECT && examine_main_worktree(report);
     exam.scratch = exam.settings ? hf_probe_open(req) : NULL;
     if (!exam.scratch) {
         hf_report_error(report, "hooks", req->err.message);
         return true;
     }
-    exam.is_tracked = scope == HF_SCOPE_PROJECT && hf_is_tracked(req, exam.settings_path);
-    exam.reinstall = scope == HF_SCOPE_USER ? "run 'holdfast init --scope user'"
-                     : exam.is_tracked      ? "put holdfast on the PATH, and run 'holdfast init'"
-                                            : "run 'holdfast init'";
+    exam.is_tracked = hf_is_tracked(req, exam.settings_path);
+    exam.reinstall = hf_format(&req->arena, "%srun 'holdfast init%s'",
+                               exam.is_tracked ? "put holdfast on the PATH, and " : "",
+                               scope == HF_SCOPE_USER ? " --scope user" : "");
     if (scope == HF_SCOPE_PROJECT && req->project.git_dir && !exam.is_tracked &&
         !hf_is_ignored(req, exam.settings_path))
         hf_report_add(report, HF_HEALTH_WARNING, "hooks", exam.reinstall,

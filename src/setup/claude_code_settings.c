@@ -7,9 +7,9 @@
 #include <stdlib.h>
 
 const char *const hf_claude_events[HF_CLAUDE_EVENT_COUNT] = {
-    "SessionStart",  "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure",
-    "SubagentStart", "SubagentStop",     "PreCompact", "PostCompact", "Stop",
-    "SessionEnd",
+    "SessionStart",       "UserPromptSubmit", "PreToolUse",    "PostToolUse",
+    "PostToolUseFailure", "PostToolBatch",    "SubagentStart", "SubagentStop",
+    "PreCompact",         "PostCompact",      "Stop",          "SessionEnd",
 };
 
 static const char *user_file(hf_req *req, const char *in_config_dir, const char *in_home) {
@@ -21,6 +21,12 @@ static const char *user_file(hf_req *req, const char *in_config_dir, const char 
     }
     base = hf_path_join(&req->arena, req->cwd, base);
     return hf_path_join(&req->arena, base, chosen ? in_config_dir : in_home);
+}
+
+const char *hf_claude_main_root(hf_req *req) {
+    const char *common_dir = req->project.common_dir;
+    return hf_ends(common_dir, "/.git") ? hf_path_parent(&req->arena, common_dir)
+                                        : req->project.root;
 }
 
 const char *hf_claude_settings_path(hf_req *req, hf_scope scope) {
@@ -42,11 +48,7 @@ hf_claude_servers hf_claude_servers_in_home(hf_req *req, hf_scope scope) {
     const char *path = user_file(req, ".claude.json", ".claude.json");
     if (scope == HF_SCOPE_USER)
         return (hf_claude_servers){path, {"mcpServers"}};
-    const char *common_dir = req->project.common_dir;
-    /* The client files all worktrees under the first one. */
-    const char *root =
-        hf_ends(common_dir, "/.git") ? hf_path_parent(&req->arena, common_dir) : req->project.root;
-    return (hf_claude_servers){path, {"projects", root, "mcpServers"}};
+    return (hf_claude_servers){path, {"projects", hf_claude_main_root(req), "mcpServers"}};
 }
 
 hf_json *hf_claude_servers_read(hf_plan *plan, const hf_claude_servers *place) {

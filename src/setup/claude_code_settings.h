@@ -9,9 +9,12 @@
 #define HF_CLAUDE_SERVER "holdfast"
 
 enum {
-    HF_CLAUDE_EVENT_COUNT = 11
+    HF_CLAUDE_EVENT_COUNT = 12
 };
 extern const char *const hf_claude_events[HF_CLAUDE_EVENT_COUNT];
+
+/* The repository's first worktree: the client applies its set-up in all the others. */
+const char *hf_claude_main_root(hf_req *req);
 
 /* The file that has a scope's hooks; NULL, with `req->err`, if there can be none. */
 const char *hf_claude_settings_path(hf_req *req, hf_scope scope);

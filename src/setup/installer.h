@@ -21,6 +21,9 @@ typedef struct {
     void *offer_context;
 } hf_setup;
 
+/* How the file at `path` is to name holdfast: without a path, if git tracks the file. */
+const char *hf_setup_program_for(const hf_setup *setup, const char *path);
+
 typedef struct {
     const char *name; /* As for `--host`. */
     const char *title;

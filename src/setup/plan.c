@@ -161,8 +161,19 @@ static hf_status put(hf_req *req, const char *path, const char *content, hf_err 
     return HF_OK;
 }
 
+/* A running host may have written the file, above all while a question waited for its answer. */
+static hf_status check_unchanged(hf_req *req, const hf_planned_file *file) {
+    const char *now = hf_file_read_text(&req->arena, file->path, MAX_FILE_BYTES);
+    if (hf_equal(now, file->before) || hf_equal(now, file->after))
+        return HF_OK;
+    return hf_fail(&req->err, HF_ERR_BUSY, "another program has just changed '%s'; try again",
+                   file->path);
+}
+
 hf_status hf_plan_apply(hf_plan *plan) {
     hf_req *req = plan->req;
+    for (size_t i = 0; i < plan->files.count; i++)
+        HF_CHECK(check_unchanged(req, plan->files.items[i]));
     for (size_t i = 0; i < plan->files.count; i++) {
         hf_status status =
             put(req, plan->files.items[i]->path, plan->files.items[i]->after, &req->err);

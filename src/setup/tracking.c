@@ -22,7 +22,12 @@ static const char *target_of(hf_req *req, const char *path) {
 }
 
 bool hf_is_tracked(hf_req *req, const char *path) {
-    return is_in_index(req, target_of(req, path));
+    const char *target = hf_file_resolve(&req->arena, path);
+    hf_req there = {0};
+    hf_req_open(&there, hf_path_parent(&req->arena, target));
+    bool is_tracked = is_in_index(&there, target_of(&there, target));
+    hf_req_close(&there);
+    return is_tracked;
 }
 
 bool hf_is_ignored(hf_req *req, const char *path) {

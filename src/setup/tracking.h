@@ -3,7 +3,8 @@
 
 #include "setup/plan.h"
 
-/* Whether the file, or the one that it links to, is in the project's repository. */
+/* Whether the file, or the one that it links to, is in a repository: the project's, or one of
+ * the user's dotfiles. */
 bool hf_is_tracked(hf_req *req, const char *path);
 
 /* Whether git ignores it, or it links to a file outside the project. */

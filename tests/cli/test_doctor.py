@@ -54,6 +54,11 @@ def test_a_sound_set_up_passes_and_the_check_leaves_no_trace(installed, tmp_path
     assert list((tmp_path / "tmp").iterdir()) == []
 
 
+def test_a_linked_worktree_is_judged_by_the_first_ones_set_up(installed):
+    installed.commit()
+    assert f"{installed.root}/{SETTINGS}" in installed.worktree("side").run("doctor").stdout
+
+
 def test_no_set_up_is_a_fault(project):
     assert "run 'holdfast init'" in findings(project, "fault")
     assert not project.store.exists()

@@ -1,6 +1,8 @@
 """`init` and `uninstall`."""
 
 import json
+import os
+import pty
 import shutil
 import subprocess
 
@@ -9,8 +11,8 @@ import pytest
 from harness import BIN, Project
 
 SETTINGS = ".claude/settings.local.json"
-EVENTS = ("SessionStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure SubagentStart "
-          "SubagentStop PreCompact PostCompact Stop SessionEnd").split()
+EVENTS = ("SessionStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure PostToolBatch "
+          "SubagentStart SubagentStop PreCompact PostCompact Stop SessionEnd").split()
 THEIR_HOOK = {"type": "command", "command": "holdfast status && notify-send hook"}
 THEIRS = {"model": "opus", "permissions": {"allow": ["Bash(ls:*)"], "deny": []},
           "hooks": {"Stop": [{"hooks": [THEIR_HOOK]}], "PreCompact": []}, "note": "é/ü"}
@@ -152,6 +154,40 @@ def test_tracked_files_get_no_machine_path(project):
     assert (project.root / ".mcp.json").read_text() == TEAM_SERVERS
     servers = load(project.home / ".claude.json")["projects"][str(project.root)]["mcpServers"]
     assert servers["holdfast"]["command"] == BIN
+    project.run("uninstall")
+    assert snapshot(project) == before
+
+
+def test_settings_in_a_repository_of_dotfiles_get_no_machine_path(project):
+    dotfiles = Project(project.home / "dotfiles", project.home)
+    file = dotfiles.write("claude/settings.json", "{}\n")
+    dotfiles.commit()
+    (project.home / ".claude").symlink_to(file.parent)
+    project.run("init", "--scope", "user")
+    assert hooks(file, "Stop")[0]["command"] == "holdfast"
+    assert "not on the PATH" in project.run("doctor", status=1).stdout
+
+
+def test_a_change_made_while_init_asks_is_not_overwritten(project):
+    keyboard, device = pty.openpty()
+    with subprocess.Popen([BIN, "init"], cwd=project.root, env=project.env, stdin=device,
+                          stderr=subprocess.PIPE) as init:
+        init.stderr.read(1)
+        file = project.write(SETTINGS, '{"model": "opus"}')
+        os.write(keyboard, b"y\n")
+        assert b"just changed" in init.stderr.read()
+    os.close(keyboard)
+    os.close(device)
+    assert init.returncode == 1 and load(file) == {"model": "opus"}
+
+
+def test_a_project_that_the_client_knows_gets_its_server_there(project):
+    state = project.home / ".claude.json"
+    state.write_text(json.dumps({"projects": {str(project.root): {"mcpServers": {}}}}, indent=2))
+    before = snapshot(project)
+    project.run("init")
+    assert "holdfast" in load(state)["projects"][str(project.root)]["mcpServers"]
+    assert not (project.root / ".mcp.json").exists()
     project.run("uninstall")
     assert snapshot(project) == before
 

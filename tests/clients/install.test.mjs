@@ -1,5 +1,6 @@
 // What `holdfast init` writes works in the real Claude Code, with holdfast not on the PATH.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { test } from 'node:test';
 import { runClaude } from './rig/claude.mjs';
 import { lastResult, textOf } from './rig/model.mjs';
@@ -31,4 +32,43 @@ test('without the approval, the client does not let the agent use the tools', as
   const { requests } = await runClaude(project, remember);
   assert.match(lastResult(requests[1]).text, /permission/);
   assert.deepEqual(project.holdfast('recall', 'staging').items, []);
+});
+
+const promptsOf = (project) => project.holdfast('sessions').sessions.map((session) => session.turns);
+
+test('with both scopes set up, a prompt is recorded once', async (t) => {
+  const project = new Project(t);
+  project.holdfast('init');
+  project.holdfast('init', '--scope', 'user');
+  await runClaude(project, { prompt: 'Say hello.', turns: [say('Hello.')] });
+  assert.deepEqual(promptsOf(project), [1]);
+});
+
+test('a linked worktree needs no set-up of its own', async (t) => {
+  const project = new Project(t);
+  const opened = { projects: { [project.root]: { mcpServers: {} } } };
+  fs.writeFileSync(`${project.env.HOME}/.claude.json`, JSON.stringify(opened));
+  project.holdfast('init', '--approve-tools');
+  project.git('worktree', 'add', '-q', '../side');
+  await runClaude(project, { ...remember, cwd: project.path('../side') });
+  assert.deepEqual(promptsOf(project), [1]);
+  assert.equal(project.holdfast('recall', 'staging').items[0].text, FACT);
+});
+
+test('init in a linked worktree sets that one up', async (t) => {
+  const project = new Project(t);
+  project.git('worktree', 'add', '-q', '../side');
+  project.holdfast('-C', '../side', 'init', '--approve-tools');
+  await runClaude(project, { ...remember, cwd: project.path('../side') });
+  assert.deepEqual(promptsOf(project), [1]);
+  assert.equal(project.holdfast('recall', 'staging').items[0].text, FACT);
+});
+
+test('after uninstall the client knows nothing of holdfast', async (t) => {
+  const project = new Project(t);
+  project.holdfast('init', '--approve-tools');
+  project.holdfast('uninstall');
+  const { requests } = await runClaude(project, remember);
+  assert.match(lastResult(requests[1]).text, /No such tool/);
+  assert.deepEqual(promptsOf(project), []);
 });
