@@ -1,7 +1,15 @@
-/* injection.h: signs that a text is trying to give an agent orders. */
+/* injection.h: signs that a text is trying to give an agent orders.
+ *
+ * Each file in packs/injection is a category. A sign in it is a block of lines:
+ *   word   Any of these words wakes the sign. One pass over the text finds them all.
+ *   near   Optional: one of these must also be close by, with '_' for a space.
+ *   match  The pattern, compiled only then. It sees the surroundings in lower case, without '*' and
+ *          '`', with '_' as a space and white space collapsed. A space also matches a line break.
+ *   hit    An example that the sign must find; `pass` is one that no sign may. */
 #pragma once
 
 #include "base/str.h"
 
-/* The categories of the signs found, after Unicode normalisation; empty for ordinary text. */
+/* The categories of the signs found, after Unicode normalisation; empty for ordinary text. Of a
+ * text past 1 MB only the two ends are read. */
 hf_strings hf_injection_signs(hf_arena *arena, hf_str text);
