@@ -1,1 +1,5 @@
-CREATE VIRTUAL TABLE memory_search USING fts5 (text, tokenize = 'porter unicode61');
+-- The rowid is the memory's `seq`; `terms` is its text as src/memory/recall/terms.h splits and stems
+-- it. Ranking reads `terms` back, so the index needs no positions and no sizes.
+CREATE VIRTUAL TABLE memory_search USING fts5 (
+  terms, tokenize = "ascii tokenchars '_+#@'''", detail = none, columnsize = 0
+);

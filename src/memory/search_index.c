@@ -1,9 +1,28 @@
 #include "memory/search_index.h"
 
+#include "memory/recall/search.h"
+
+enum {
+    MAX_WORDS = 24,
+    MAX_POSTINGS = 4000
+};
+
+static const char *terms_of(hf_req *req, hf_arena *arena, const hf_memory *memory) {
+    const char *fields[] = {memory->text, hf_strings_join(arena, &memory->reasons, "\n"),
+                            hf_strings_join(arena, &memory->rejected, "\n"), memory->entity,
+                            memory->target};
+    hf_buf terms = {.arena = arena};
+    for (size_t i = 0; i < HF_COUNT(fields); i++)
+        if (!hf_empty(fields[i]) && (i == 0 || !hf_contains(memory->text, fields[i])))
+            hf_terms_write(hf_search_lexicon(req), hf_str_of(fields[i]), &terms);
+    return hf_buf_text(&terms);
+}
+
 void hf_search_index_add(hf_req *req, hf_db *db, const hf_memory *memory) {
-    (void)req;
-    hf_db_exec(db, "INSERT INTO memory_search (rowid, text) VALUES (?1, ?2)",
-               HF_VALUES(hf_int(memory->seq), hf_text(memory->text)));
+    hf_arena scratch = {0};
+    hf_db_exec(db, "INSERT INTO memory_search (rowid, terms) VALUES (?1, ?2)",
+               HF_VALUES(hf_int(memory->seq), hf_text(terms_of(req, &scratch, memory))));
+    hf_arena_release(&scratch);
 }
 
 void hf_search_index_remove(hf_req *req, hf_db *db, const hf_memory *memory) {
@@ -11,12 +30,21 @@ void hf_search_index_remove(hf_req *req, hf_db *db, const hf_memory *memory) {
     hf_db_exec(db, "DELETE FROM memory_search WHERE rowid = ?1", HF_VALUES(hf_int(memory->seq)));
 }
 
+/* 'optimize' would leave an index of one segment as it is, with the deleted terms in it. */
 void hf_search_index_scrub(hf_db *db) {
-    hf_db_exec(db, "INSERT INTO memory_search (memory_search) VALUES ('optimize')", NULL);
+    hf_db_exec(db, "INSERT INTO memory_search (memory_search) VALUES ('rebuild')", NULL);
 }
 
 hf_memories hf_search_similar(hf_req *req, hf_db *db, const char *text, size_t limit) {
-    (void)text;
-    return hf_memory_select(req, db, "valid_to IS NULL ORDER BY seq DESC LIMIT ?1",
-                            HF_VALUES(hf_int((int64_t)limit)));
+    hf_search search = {
+        .req = req,
+        .stores = {db},
+        .query = hf_query_parse(hf_search_lexicon(req), &req->arena, hf_str_of(text), MAX_WORDS)};
+    hf_search_gather(&search,
+                     (hf_effort){MAX_POSTINGS, .rows = 4 * limit + 100, .documents = 2 * limit});
+    hf_score_documents(search.query, &search.documents);
+    hf_memories similar = {0};
+    for (size_t i = 0; i < HF_MIN(search.documents.count, limit); i++)
+        *HF_PUSH(&req->arena, &similar) = search.documents.items[i]->memory;
+    return similar;
 }

@@ -1,50 +1,230 @@
 /* recall_ops.c: searching the memories. */
 #include "ops/op.h"
 
+#include "base/clock.h"
 #include "base/id.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "brief/render.h"
 #include "code/anchor.h"
 #include "memory/recall/recall.h"
 
+#include <math.h>
+
+enum {
+    DEFAULT_LIMIT = 10,
+    BROAD_LIMIT = 100,
+    MAX_LINE_BYTES = 2000,
+    MAX_PAST_LINE_BYTES = 600,
+    DATE_LENGTH = 10
+};
+
+static const char FOUND_IN[][8] = {
+    [HF_FOUND_MEMORY] = "memory", [HF_FOUND_SESSION] = "session", [HF_FOUND_PROMPT] = "prompt"};
+
+/* From the working directory if that leads into the project, as a shell's completion gives it. */
+static const char *path_filter(const hf_call *call) {
+    hf_req *req = call->req;
+    const char *given = hf_arg_text(call, "path");
+    if (!given)
+        return NULL;
+    const char *from = call->front == HF_FRONT_CLI ? req->cwd : req->project.root;
+    return hf_or(
+        hf_project_relative(&req->arena, &req->project, hf_path_join(&req->arena, from, given)),
+        given);
+}
+
+static const char *tag_filter(const hf_call *call) {
+    const char *given = hf_arg_text(call, "tag");
+    hf_str inside = hf_str_from(hf_str_of(given), hf_starts(given, "["));
+    inside = hf_str_slice(inside, 0, hf_str_find(inside, "]"));
+    return given ? hf_str_copy(&call->req->arena, inside) : NULL;
+}
+
+static hf_recall_request request_of(const hf_call *call) {
+    bool until_is_a_day = hf_str_of(hf_arg_text(call, "until")).len == DATE_LENGTH;
+    return (hf_recall_request){
+        .text = hf_or(hf_arg_text(call, "query"), ""),
+        .limit = (size_t)hf_arg_int(call, "limit",
+                                    hf_arg_flag(call, "broad") ? BROAD_LIMIT : DEFAULT_LIMIT),
+        .as_of_ms = HF_MAX(hf_arg_time(call, "as_of", call->req->now_ms), 1),
+        .filter = {.kind = hf_arg_text(call, "kind"),
+                   .topic = hf_arg_text(call, "topic"),
+                   .origin = hf_arg_text(call, "origin"),
+                   .tag = tag_filter(call),
+                   .path = path_filter(call),
+                   .since_ms = hf_arg_time(call, "since", 0),
+                   .until_ms =
+                       hf_arg_time(call, "until", 0) + (until_is_a_day ? HF_DAY_MS - 1 : 0)},
+        .with_sessions = hf_arg_flag(call, "sessions") || hf_arg_flag(call, "past"),
+        .with_prompts = hf_arg_flag(call, "prompts") || hf_arg_flag(call, "past"),
+    };
+}
+
+static const char *line_of(hf_arena *arena, const hf_document *hit, const char *staleness) {
+    const hf_memory *memory = &hit->memory;
+    bool is_memory = hit->found_in == HF_FOUND_MEMORY;
+    hf_buf line = {.arena = arena};
+    hf_buf_printf(&line, "- [%s, ", hf_origin_name(memory->origin));
+    if (is_memory)
+        hf_buf_printf(&line, "%s%s%s", memory->confirmed ? "" : "unconfirmed, ",
+                      memory->rivals.count ? "disputed, " : "",
+                      memory->state == HF_MEMORY_SUPERSEDED ? "since superseded, " : "");
+    else
+        hf_buf_puts(&line,
+                    hit->found_in == HF_FOUND_PROMPT ? "past prompt, " : "session summary, ");
+    hf_buf_printf(
+        &line, "%s, %s] %s\n", hf_time_date(memory->valid_from_ms).text,
+        hf_brief_quote(arena, hf_id_short(arena, hf_or(memory->id, memory->session)), 32),
+        hf_brief_quote(arena, memory->text, is_memory ? MAX_LINE_BYTES : MAX_PAST_LINE_BYTES));
+    if (staleness)
+        hf_buf_printf(&line, "  stale: %s\n", hf_brief_quote(arena, staleness, MAX_LINE_BYTES));
+    return hf_buf_text(&line);
+}
+
+static double rounded(double score) {
+    return round(score * 1000) / 1000;
+}
+
+static void describe(hf_json *item, const hf_document *hit, const char *staleness) {
+    const hf_memory *memory = &hit->memory;
+    hf_json_set_text(item, "id", hf_or(memory->id, memory->session));
+    hf_json_set_text(item, "key", memory->key);
+    hf_json_set_text(item, "text", memory->text);
+    hf_json_set_text(item, "asserted_by", hf_origin_name(memory->origin));
+    hf_json_set_bool(item, "stale", staleness != NULL);
+    hf_json_set_text(item, "stale_reason", staleness);
+    hf_json_set_text(item, "source", FOUND_IN[hit->found_in]);
+    hf_json_set_text(item, "kind", memory->kind);
+    hf_json_set_text(item, "topic", memory->topic);
+    hf_json_set_text(item, "scope", memory->user_wide ? "user" : "project");
+    hf_json_set_bool(item, "confirmed", memory->confirmed);
+    hf_json_set_time(item, "valid_from", memory->valid_from_ms);
+    hf_json_set_time(item, "valid_to", memory->valid_to_ms);
+    hf_json_set_real(item, "score", rounded(hit->score));
+}
+
+static void explain(hf_call *call, hf_json *item, const hf_query *query, const hf_document *hit) {
+    hf_arena *arena = &call->req->arena;
+    hf_json *explanation = hf_json_set_object(item, "explain");
+    hf_strings parts = {0};
+    for (hf_score_part part = 0; part < HF_SCORE_PARTS; part++) {
+        hf_json_set_real(explanation, hf_score_part_name(part), rounded(hit->parts[part]));
+        if (hit->parts[part] != 0)
+            hf_strings_add(arena, &parts,
+                           hf_format(arena, "%s %.2f", hf_score_part_name(part), hit->parts[part]));
+    }
+    hf_strings matched = {0};
+    for (size_t i = 0; hit->found && i < query->count; i++) {
+        const hf_term *asked = &query->concepts[i].term;
+        if (!hit->found[i])
+            continue;
+        bool is_itself = hf_str_equal(hit->found[i]->term, asked->text);
+        hf_str stand_in = is_itself ? hf_str_of("") : hit->found[i]->term;
+        hf_strings_add(arena, &matched,
+                       hf_format(arena, "%.*s%s%.*s %.2f", HF_STR_ARG(asked->word),
+                                 is_itself ? "" : "~", HF_STR_ARG(stand_in), hit->worth[i]));
+    }
+    hf_json_set_strings(explanation, "matched", &matched);
+    hf_buf_printf(&call->text, "  score %.2f: %s\n", hit->score,
+                  hf_strings_join(arena, &parts, ", "));
+    if (matched.count > 0)
+        hf_buf_printf(&call->text, "  matched: %s\n", hf_strings_join(arena, &matched, ", "));
+}
+
+static size_t token_budget(const hf_call *call) {
+    bool is_bounded = hf_arg_flag(call, "broad") || call->front == HF_FRONT_MCP;
+    int64_t configured = hf_config_int(&call->req->config, "recall.budget_tokens");
+    return (size_t)hf_arg_int(call, "budget", is_bounded ? configured : INT32_MAX);
+}
+
 static hf_status recall(hf_call *call) {
     hf_req *req = call->req;
-    hf_recall_query query = {
-        .text = hf_or(hf_arg_text(call, "query"), ""),
-        .limit = (size_t)hf_arg_int(call, "limit", 10),
-        .as_of_ms = hf_arg_time(call, "as_of", req->now_ms),
-        .filter = {.kind = hf_arg_text(call, "kind"), .topic = hf_arg_text(call, "topic")},
-    };
-    hf_hits hits = hf_recall(req, call->db, &query);
+    hf_recall_request request = request_of(call);
+    if (!hf_arg_text(call, "query") && !hf_recall_filter_is_set(&request.filter))
+        return hf_fail(&req->err, HF_ERR_USAGE,
+                       "'recall' needs the argument 'query', or a filter such as --path");
+    hf_recalled found = hf_recall(req, call->db, &request);
     hf_json *items = hf_json_set_array(call->result, "items");
-    for (size_t i = 0; i < hits.count; i++) {
-        const hf_memory *memory = &hits.items[i].memory;
+    size_t tokens_left = token_budget(call);
+    size_t shown = 0;
+    for (; shown < found.hits.count; shown++) {
+        const hf_document *hit = found.hits.items[shown];
+        const char *staleness =
+            hit->memory.id ? hf_anchor_staleness(req, call->db, hit->memory.id) : NULL;
+        const char *line = line_of(&req->arena, hit, staleness);
+        if (hf_text_tokens(hf_str_of(line)) > tokens_left)
+            break;
+        tokens_left -= hf_text_tokens(hf_str_of(line));
+        hf_buf_puts(&call->text, line);
         hf_json *item = hf_json_push_object(items);
-        hf_json_set_text(item, "id", memory->id);
-        hf_json_set_text(item, "key", memory->key);
-        hf_json_set_text(item, "text", memory->text);
-        hf_json_set_text(item, "asserted_by", hf_origin_name(memory->origin));
-        hf_json_set_bool(item, "stale", hf_anchor_staleness(req, call->db, memory->id) != NULL);
-        hf_buf_printf(&call->text, "- [%s, %s] %s\n", hf_origin_name(memory->origin),
-                      hf_id_short(&req->arena, memory->id), memory->text);
+        describe(item, hit, staleness);
+        if (hf_arg_flag(call, "explain"))
+            explain(call, item, found.query, hit);
     }
-    if (hits.count == 0)
+    size_t left_out = found.hits.count - shown;
+    hf_json_set_int(call->result, "left_out", (int64_t)left_out);
+    if (left_out > 0)
+        hf_buf_printf(&call->text, "%zu more left out: narrow the query, or raise `budget`.\n",
+                      left_out);
+    else if (shown == 0)
         hf_buf_puts(&call->text, "Nothing found.\n");
+    if (found.warning)
+        hf_buf_printf(&call->notes, "%s\n", found.warning);
     return hf_db_status(call->db);
 }
+
+static const hf_param RECALL_PARAMS[] = {
+    {.name = "query",
+     .flags = HF_PARAM_POSITIONAL | HF_PARAM_WORDS | HF_PARAM_MCP,
+     .help = "A question, words or identifiers"},
+    {.name = "limit",
+     .type = HF_PARAM_INT,
+     .placeholder = "N",
+     .min = 1,
+     .help = "Most items (default 10)"},
+    {.name = "broad", .type = HF_PARAM_FLAG, .flags = HF_PARAM_MCP, .help = "Up to 100 items"},
+    {.name = "budget",
+     .type = HF_PARAM_INT,
+     .placeholder = "TOKENS",
+     .min = 1,
+     .help = "Most tokens (default with --broad: recall.budget_tokens)"},
+    {.name = "as_of",
+     .type = HF_PARAM_TIME,
+     .placeholder = "TIME",
+     .help = "What held at that time"},
+    {.name = "past",
+     .type = HF_PARAM_FLAG,
+     .flags = HF_PARAM_MCP,
+     .help = "Also past sessions and prompts"},
+    {.name = "sessions", .type = HF_PARAM_FLAG, .help = "Also session summaries"},
+    {.name = "prompts", .type = HF_PARAM_FLAG, .help = "Also past prompts"},
+    {.name = "kind", .choices = HF_MEMORY_KINDS, .help = "Only this kind"},
+    {.name = "topic", .help = "Only this topic"},
+    {.name = "origin", .choices = "user agent tool team import", .help = "Only this origin"},
+    {.name = "tag",
+     .placeholder = "START",
+     .help = "Only with a tag that starts so: PATTERN, 2026-03"},
+    {.name = "path", .help = "Only about this file or folder"},
+    {.name = "since",
+     .type = HF_PARAM_TIME,
+     .placeholder = "TIME",
+     .help = "Only stated then or later"},
+    {.name = "until",
+     .type = HF_PARAM_TIME,
+     .placeholder = "TIME",
+     .help = "Only stated then or earlier"},
+    {.name = "explain", .type = HF_PARAM_FLAG, .help = "Show how each score is made up"},
+    {0},
+};
 
 const hf_op hf_recall_ops[] = {
     {.name = "recall",
      .summary = "Search what was remembered, best first",
+     .details = "Any text is a valid query; put -- before one that starts with a dash.\n"
+                "With a filter and no query, it lists the latest memories that pass.",
      .example = "recall \"how do we deploy?\"",
-     .params =
-         (const hf_param[]){
-             {.name = "query",
-              .flags = HF_PARAM_REQUIRED | HF_PARAM_POSITIONAL | HF_PARAM_WORDS | HF_PARAM_MCP,
-              .help = "A question, words or identifiers"},
-             {.name = "limit", .type = HF_PARAM_INT, .min = 1, .help = "Most items"},
-             {.name = "as_of", .type = HF_PARAM_TIME, .help = "What held at that time"},
-             {.name = "kind", .choices = HF_MEMORY_KINDS, .help = "Only this kind"},
-             {.name = "topic", .help = "Only this topic"},
-             {0}},
+     .params = RECALL_PARAMS,
      .tool = "recall",
      .run = recall},
     {0},

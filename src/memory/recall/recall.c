@@ -1,38 +1,117 @@
 #include "memory/recall/recall.h"
 
+#include "base/clock.h"
+#include "base/text.h"
+#include "code/anchor.h"
+#include "memory/recall/past.h"
+#include "memory/recall/spelling.h"
+
+#include <time.h>
+
 enum {
-    MAX_WORDS = 64
+    MAX_WORDS = 48,
+    MAX_VARIANTS = 200,
+    MAX_POSTINGS = 200000,
+    MAX_FILTERED_POSTINGS = 4000000,
+    MIN_DOCUMENTS = 300,
+    MAX_DATED_TEXT_BYTES = 1000,
+    NEIGHBOURS_A_SIDE = 2
 };
 
-static const char *any_word_of(hf_arena *arena, const char *text) {
-    hf_strings quoted = {0};
-    for (size_t start = 0, end; text[start] && quoted.count < MAX_WORDS; start = end) {
-        for (end = start; hf_is_word(text[end]);)
-            end++;
-        if (end == start)
-            end++;
-        else
-            hf_strings_add(arena, &quoted,
-                           hf_format(arena, "\"%.*s\"", (int)(end - start), text + start));
-    }
-    return quoted.count ? hf_strings_join(arena, &quoted, " OR ") : "\"\"";
+static int64_t utc_offset_ms(int64_t at_ms) {
+    time_t seconds = (time_t)(at_ms / HF_SECOND_MS);
+    struct tm local = {0};
+    localtime_r(&seconds, &local);
+    return local.tm_gmtoff * HF_SECOND_MS;
 }
 
-hf_hits hf_recall(hf_req *req, hf_db *db, const hf_recall_query *query) {
-    const hf_recall_filter *filter = &query->filter;
-    hf_rows *rows = hf_db_query(
-        db,
-        "SELECT id, -rank FROM memory_search JOIN memory ON seq = memory_search.rowid WHERE "
-        "memory_search MATCH ?1 AND valid_from <= ?2 AND coalesce(valid_to > ?2, 1) AND "
-        "coalesce(kind = ?3, 1) AND coalesce(topic = ?4, 1) AND coalesce(origin = ?5, 1) AND "
-        "coalesce(valid_from >= ?6, 1) AND coalesce(valid_from <= ?7, 1) ORDER BY rank LIMIT ?8",
-        HF_VALUES(hf_text(any_word_of(&req->arena, query->text)), hf_int(query->as_of_ms),
-                  hf_text(filter->kind), hf_text(filter->topic), hf_text(filter->origin),
-                  hf_int_or_null(filter->since_ms), hf_int_or_null(filter->until_ms),
-                  hf_int((int64_t)query->limit)));
-    hf_hits hits = {0};
-    while (hf_rows_next(rows))
-        *HF_PUSH(&req->arena, &hits) =
-            (hf_hit){hf_memory_get(req, db, hf_rows_text(rows, 0)), hf_rows_real(rows, 1)};
-    return hits;
+bool hf_recall_filter_is_set(const hf_recall_filter *filter) {
+    return filter->kind || filter->topic || filter->origin || filter->tag || filter->path ||
+           filter->since_ms || filter->until_ms;
+}
+
+/* Reads up to `limit` of each store's latest memories; only those from `period`, if it is given. */
+static void gather_latest(hf_search *search, const hf_period *period, size_t limit) {
+    for (size_t store = 0; store < HF_STORES && search->stores[store]; store++) {
+        hf_rows *rows =
+            hf_db_query(search->stores[store],
+                        "SELECT seq, valid_from FROM memory ORDER BY 2 DESC, 1 DESC", NULL);
+        for (size_t kept = 0; kept < limit && hf_rows_next(rows);)
+            if (!period || hf_period_closeness(period, hf_rows_int(rows, 1)) == 1)
+                kept += hf_search_read(search, store, hf_rows_int(rows, 0)) != NULL;
+        hf_rows_close(rows);
+    }
+}
+
+/* Threads may be interleaved, but a memory that is 50 rows away is no neighbour. */
+static hf_document *read_neighbour(hf_search *search, const hf_document *document, bool earlier) {
+    const hf_memory *memory = &document->memory;
+    int64_t seq = hf_db_int(
+        search->stores[memory->user_wide],
+        earlier ? "SELECT max(seq) FROM memory WHERE seq < ?1 AND seq > ?1 - 50 AND thread = ?2"
+                : "SELECT min(seq) FROM memory WHERE seq > ?1 AND seq < ?1 + 50 AND thread = ?2",
+        HF_VALUES(hf_int(memory->seq), hf_text(memory->thread)));
+    return seq ? hf_search_read(search, memory->user_wide, seq) : NULL;
+}
+
+static void link_neighbours(hf_search *search, hf_document *document) {
+    hf_document *at = document;
+    for (size_t step = 0; at && step < NEIGHBOURS_A_SIDE; step++, at = at->previous)
+        if (!at->previous && (at->previous = read_neighbour(search, at, true)))
+            at->previous->next = at;
+    at = document;
+    for (size_t step = 0; at && step < NEIGHBOURS_A_SIDE; step++, at = at->next)
+        if (!at->next && (at->next = read_neighbour(search, at, false)))
+            at->next->previous = at;
+}
+
+static void gather_memories(hf_search *search, size_t limit) {
+    size_t wanted = HF_MAX(limit, MIN_DOCUMENTS);
+    hf_search_gather(search, (hf_effort){.postings = hf_recall_filter_is_set(&search->filter)
+                                                         ? MAX_FILTERED_POSTINGS
+                                                         : MAX_POSTINGS,
+                                         .rows = SIZE_MAX,
+                                         .documents = wanted});
+    if (search->query->period.to_ms)
+        gather_latest(search, &search->query->period, wanted);
+    for (size_t i = 0, count = search->documents.count; i < count; i++)
+        if (search->documents.items[i]->memory.thread)
+            link_neighbours(search, search->documents.items[i]);
+}
+
+static hf_search begin_search(hf_req *req, hf_db *db, const hf_recall_request *request) {
+    hf_arena *arena = &req->arena;
+    hf_str text = hf_str_of(request->text);
+    hf_search search = {.req = req,
+                        .stores = {db, hf_search_user_store(req)},
+                        .query = hf_query_parse(hf_search_lexicon(req), arena, text, MAX_WORDS),
+                        .as_of_ms = request->as_of_ms,
+                        .filter = request->filter};
+    search.query->period = hf_period_find(arena, hf_text_head(text, MAX_DATED_TEXT_BYTES),
+                                          request->as_of_ms, utc_offset_ms(request->as_of_ms));
+    if (request->filter.path) {
+        hf_strings owners = hf_anchor_owners(db, request->filter.path);
+        for (size_t i = 0; i < owners.count; i++)
+            hf_map_mark(arena, &search.anchored, hf_str_of(owners.items[i]));
+    }
+    return search;
+}
+
+hf_recalled hf_recall(hf_req *req, hf_db *db, const hf_recall_request *request) {
+    hf_search search = begin_search(req, db, request);
+    hf_query_widen(search.query, MAX_VARIANTS);
+    hf_search_respell(&search);
+    if (request->with_sessions)
+        hf_search_add_sessions(&search);
+    if (request->with_prompts)
+        hf_search_add_prompts(&search);
+    if (search.query->count > 0) {
+        gather_memories(&search, request->limit);
+        hf_score_documents(search.query, &search.documents);
+    } else if (hf_recall_filter_is_set(&request->filter)) {
+        gather_latest(&search, NULL, request->limit);
+        hf_documents_sort(&search.documents);
+    }
+    search.documents.count = HF_MIN(search.documents.count, request->limit);
+    return (hf_recalled){.hits = search.documents, .query = search.query};
 }

@@ -1,0 +1,171 @@
+#include "memory/recall/spelling.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum {
+    MIN_SHARED_START = 4,
+    MAX_SHORT_ENDING = 2,
+    MAX_RELATIVES = 8,
+    MIN_TYPO_LENGTH = 4,
+    MIN_DOUBLE_TYPO_LENGTH = 8,
+    MAX_TYPO_LENGTH = 30,
+    MIN_HALF_LENGTH = 3
+};
+
+static const double RELATIVE_LIKENESS = 0.5;
+static const double TYPO_LIKENESS = 0.7;
+static const double DOUBLE_TYPO_LIKENESS = 0.4;
+static const double HALF_WEIGHT = 0.4;
+
+typedef struct {
+    hf_search *search;
+    hf_query *query;
+    hf_map vocabulary; /* Every term of letters; read for the first unknown word. */
+} speller;
+
+static hf_strings terms_between(const speller *in, hf_str from, const char *until) {
+    hf_strings terms = {0};
+    for (size_t store = 0; store < HF_STORES; store++) {
+        if (!in->search->stores[store])
+            continue;
+        hf_rows *rows = hf_db_query(in->search->stores[store],
+                                    "SELECT term FROM search_terms WHERE term >= ?1 AND term < ?2",
+                                    HF_VALUES(hf_slice(from), hf_text(until)));
+        while (hf_rows_next(rows))
+            hf_strings_add(in->query->arena, &terms, hf_rows_text(rows, 0));
+    }
+    return terms;
+}
+
+static bool is_letters(hf_str word) {
+    for (size_t i = 0; i < word.len; i++)
+        if (!hf_is_letter(word.ptr[i]) && (unsigned char)word.ptr[i] < 0x80)
+            return false;
+    return true;
+}
+
+/* One begins with all of the other, or with all but the end of a long one. */
+static bool are_relatives(hf_str term, hf_str other, bool is_known) {
+    size_t shared = 0;
+    size_t shorter = HF_MIN(term.len, other.len);
+    while (shared < shorter && term.ptr[shared] == other.ptr[shared])
+        shared++;
+    if (shared == MIN_SHARED_START)
+        return shared == shorter && (HF_MAX(term.len, other.len) <= shared + MAX_SHORT_ENDING ||
+                                     (!is_known && shared == term.len));
+    return shared + (shared > MIN_SHARED_START) >= shorter;
+}
+
+/* Returns whether the term itself is in a store. */
+static bool add_relatives(const speller *in, size_t concept) {
+    hf_str term = in->query->concepts[concept].term.text;
+    hf_str start = hf_str_slice(term, 0, MIN_SHARED_START);
+    const char *end = term.len < MIN_SHARED_START ? "!" : "\xF7";
+    hf_strings others =
+        terms_between(in, start, hf_format(in->query->arena, "%.*s%s", HF_STR_ARG(start), end));
+    bool is_known = hf_strings_contain(&others, hf_str_copy(in->query->arena, term));
+    for (size_t i = 0, added = 0; i < others.count && added < MAX_RELATIVES; i++) {
+        hf_str other = hf_str_of(others.items[i]);
+        if (!is_letters(other) || !are_relatives(term, other, is_known))
+            continue;
+        hf_query_add_variant(in->query, concept, other, RELATIVE_LIKENESS);
+        added++;
+    }
+    return is_known;
+}
+
+/* The word's term if a store has it; else empty. */
+static hf_str known_term(const speller *in, hf_str word) {
+    hf_arena *arena = in->query->arena;
+    hf_str term = hf_lexicon_term(in->query->lexicon, arena, hf_str_of(hf_str_copy(arena, word)));
+    return hf_map_get(&in->vocabulary, term) ? term : (hf_str){0};
+}
+
+/* Tries the word with `removed` bytes at `at` replaced by `inserted`. */
+static bool try_edit(const speller *in, size_t concept, size_t at, size_t removed,
+                     hf_str inserted) {
+    hf_str word = in->query->concepts[concept].term.word;
+    if (at + removed > word.len)
+        return false;
+    char edited[MAX_TYPO_LENGTH + 1];
+    memcpy(edited, word.ptr, at);
+    memcpy(edited + at, inserted.ptr, inserted.len);
+    memcpy(edited + at + inserted.len, word.ptr + at + removed, word.len - at - removed);
+    hf_str term = known_term(in, (hf_str){edited, word.len - removed + inserted.len});
+    if (term.len > 0)
+        hf_query_add_variant(in->query, concept, term, TYPO_LIKENESS);
+    return term.len > 0;
+}
+
+/* Edits are made before stemming, since a typo in its ending keeps a word from being stemmed.
+ * A short word with another letter is just another word, so there only slips count. */
+static bool add_single_typos(const speller *in, size_t concept) {
+    static const char LETTERS[] = "abcdefghijklmnopqrstuvwxyz";
+    hf_str word = in->query->concepts[concept].term.word;
+    bool is_short = word.len == MIN_TYPO_LENGTH;
+    bool found = false;
+    for (size_t at = 0; at <= word.len; at++) {
+        if (at + 1 < word.len)
+            found |=
+                try_edit(in, concept, at, 2, (hf_str){(char[]){word.ptr[at + 1], word.ptr[at]}, 2});
+        if (!is_short)
+            found |= try_edit(in, concept, at, 1, hf_str_of(""));
+        for (const char *letter = LETTERS; *letter && at > 0; letter++) {
+            found |= try_edit(in, concept, at, 0, (hf_str){letter, 1});
+            if (!is_short)
+                found |= try_edit(in, concept, at, 1, (hf_str){letter, 1});
+        }
+    }
+    return found;
+}
+
+static void add_double_typos(const speller *in, size_t concept) {
+    hf_str term = in->query->concepts[concept].term.text;
+    for (size_t i = 0; i < in->vocabulary.capacity && term.len >= MIN_DOUBLE_TYPO_LENGTH; i++) {
+        hf_str other = in->vocabulary.slots[i].key;
+        if (other.ptr && other.ptr[0] == term.ptr[0] && hf_text_distance(term, other) <= 2)
+            hf_query_add_variant(in->query, concept, other, DOUBLE_TYPO_LIKENESS);
+    }
+}
+
+static void add_halves(const speller *in, hf_str word) {
+    for (size_t at = MIN_HALF_LENGTH; at + MIN_HALF_LENGTH <= word.len; at++) {
+        hf_str head = hf_str_slice(word, 0, at);
+        if (known_term(in, head).len > 0 && known_term(in, hf_str_from(word, at)).len > 0) {
+            hf_query_add_word(in->query, head, HALF_WEIGHT);
+            hf_query_add_word(in->query, hf_str_from(word, at), HALF_WEIGHT);
+            return;
+        }
+    }
+}
+
+static void guess_at(speller *in, size_t concept) {
+    hf_str word = in->query->concepts[concept].term.word;
+    if (word.len < MIN_TYPO_LENGTH || word.len > MAX_TYPO_LENGTH)
+        return;
+    if (in->vocabulary.count == 0) {
+        hf_strings all = terms_between(in, hf_str_of("a"), "{");
+        for (size_t i = 0; i < all.count; i++)
+            hf_map_mark(in->query->arena, &in->vocabulary, hf_str_of(all.items[i]));
+    }
+    if (!add_single_typos(in, concept))
+        add_double_typos(in, concept);
+    add_halves(in, word);
+}
+
+void hf_search_respell(hf_search *search) {
+    speller in = {.search = search, .query = search->query};
+    for (size_t store = 0; store < HF_STORES; store++)
+        if (search->stores[store])
+            hf_db_script(search->stores[store],
+                         "CREATE VIRTUAL TABLE IF NOT EXISTS temp.search_terms "
+                         "USING fts5vocab (main, memory_search, row)");
+    for (size_t i = 0, count = in.query->count; i < count; i++) {
+        const hf_concept *concept = &in.query->concepts[i];
+        bool is_word = concept->kind == HF_CONCEPT_WORD && concept->term.kind == HF_TERM_WORD;
+        if (is_word && is_letters(concept->term.text) && !add_relatives(&in, i))
+            guess_at(&in, i);
+    }
+}
