@@ -12,15 +12,16 @@ enum {
 };
 
 static const char *const CUE_NAMES[] = {
-    "[filler]",   "[none]",     "[chatter]",      "[praise]", "[limit]",      "[condition]",
-    "[release]",  "[revision]", "[action]",       "[survey]", "[abandon]",    "[goal]",
-    "[accepted]", "[finished]", "[all-finished]", "[did]",    "[unfinished]", "[follow-up]",
-    "[decision]", "[dead-end]", "[failing]",      "[common]",
+    "[filler]",    "[none]",       "[chatter]",   "[praise]",        "[limit]",
+    "[condition]", "[release]",    "[revision]",  "[action]",        "[survey]",
+    "[abandon]",   "[goal]",       "[accepted]",  "[finished]",      "[all-finished]",
+    "[did]",       "[unfinished]", "[follow-up]", "[decision]",      "[dead-end]",
+    "[failing]",   "[needed]",     "[worked-on]", "[abandon-named]", "[common]",
 };
 
 /* Cues whose words say how something is meant, not what it is about. */
 static const unsigned MARKERS =
-    ~(unsigned)(HF_CUE_ACTION | HF_CUE_SURVEY | HF_CUE_DID | HF_CUE_NONE);
+    ~(unsigned)(HF_CUE_ACTION | HF_CUE_SURVEY | HF_CUE_DID | HF_CUE_WORKED_ON | HF_CUE_NONE);
 
 /* Every start of a phrase has an entry too, with no cues, so a search knows when to stop. */
 typedef struct {

@@ -26,7 +26,10 @@ typedef enum {
     HF_CUE_DECISION = 1 << 18,
     HF_CUE_DEAD_END = 1 << 19,
     HF_CUE_FAILING = 1 << 20,
-    HF_CUE_COMMON = 1 << 21,
+    HF_CUE_NEEDED = 1 << 21,
+    HF_CUE_WORKED_ON = 1 << 22,
+    HF_CUE_ABANDON_NAMED = 1 << 23,
+    HF_CUE_COMMON = 1 << 24,
 } hf_cue;
 
 typedef struct {

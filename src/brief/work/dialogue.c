@@ -11,8 +11,9 @@ typedef struct {
     hf_dialogue dialogue;
     HF_LIST(hf_remark *) limits;
     hf_stems goal_stems;
-    bool goal_is_weak;    /* It stands in until a real request comes. */
-    bool agent_said_done; /* In the latest turn, of anything at all. */
+    bool goal_is_weak;     /* It stands in until a real request comes. */
+    bool agent_said_done;  /* In the latest turn, of anything at all. */
+    bool agent_named_goal; /* Those words were in the goal's own turn, or shared one with it. */
 } reader;
 
 static bool has(const hf_reading *reading, unsigned cues) {
@@ -30,8 +31,9 @@ static hf_remark classify(hf_reading reading, int64_t turn) {
                                   (has(&reading, HF_CUE_CONDITION) && opens_with_action));
     bool only_closes = has(&reading, HF_CUE_ABANDON | HF_CUE_ACCEPTED | HF_CUE_RELEASE) &&
                        !has(&reading, HF_CUE_ACTION | HF_CUE_GOAL);
-    remark.is_request =
-        opens_with_action || (!remark.is_limit && !only_closes && reading.stems.count >= 2);
+    bool asks_in_passive = has(&reading, HF_CUE_NEEDED) && has(&reading, HF_CUE_WORKED_ON);
+    remark.is_request = opens_with_action || asks_in_passive ||
+                        (!remark.is_limit && !only_closes && reading.stems.count >= 2);
     return remark;
 }
 
@@ -73,15 +75,27 @@ static void collect_turns(reader *in, const hf_entries *entries) {
     }
 }
 
-static bool withdraws(const hf_remark *later, const hf_remark *limit) {
+/* How well a later remark lifts or restates a limit; 0 if it does not. */
+static double withdrawal(const hf_remark *later, const hf_remark *limit) {
     const hf_stems *old = &limit->reading.stems;
     const hf_stems *new = &later->reading.stems;
     double of_old = hf_stems_cover(old, new);
     double of_new = hf_stems_cover(new, old);
-    if (has(&later->reading, HF_CUE_RELEASE) && !later->reading.is_question)
-        return (of_old >= 0.6 || of_new >= 0.6) && (hf_stems_shared(old, new) >= 2 || of_new == 1);
     double needed = has(&later->reading, HF_CUE_REVISION) ? 0.6 : 1;
-    return later->is_limit && of_old >= needed && of_new >= needed;
+    bool withdraws = later->is_limit && of_old >= needed && of_new >= needed;
+    if (has(&later->reading, HF_CUE_RELEASE) && !later->reading.is_question)
+        withdraws =
+            (of_old >= 0.6 || of_new >= 0.6) && (hf_stems_shared(old, new) >= 2 || of_new == 1);
+    return withdraws ? of_new : 0;
+}
+
+/* Limits on different things can be worded alike, so only the closest ones go. */
+static void withdraw_closest(reader *in, const hf_remark *later, size_t earlier) {
+    double best = 0;
+    for (size_t i = 0; i < earlier; i++)
+        best = HF_MAX(best, withdrawal(later, in->limits.items[i]));
+    for (size_t i = 0; best > 0 && i < earlier; i++)
+        in->limits.items[i]->is_withdrawn |= withdrawal(later, in->limits.items[i]) >= best;
 }
 
 static void follow_limits(reader *in, hf_turn *turn) {
@@ -89,8 +103,7 @@ static void follow_limits(reader *in, hf_turn *turn) {
     for (size_t i = 0; i < turn->remarks.count; i++) {
         hf_remark *remark = &turn->remarks.items[i];
         if (remark->is_limit || has(&remark->reading, HF_CUE_RELEASE))
-            for (size_t j = 0; j < earlier; j++)
-                in->limits.items[j]->is_withdrawn |= withdraws(remark, in->limits.items[j]);
+            withdraw_closest(in, remark, earlier);
         if (remark->is_limit)
             *HF_PUSH(in->cues->arena, &in->limits) = remark;
     }
@@ -141,7 +154,7 @@ bool hf_reading_finishes(const hf_reading *sentence, const hf_stems *subject) {
     if (sentence->is_question || has(sentence, HF_CUE_UNFINISHED | HF_CUE_DEAD_END))
         return false;
     double cover = hf_stems_cover(subject, &sentence->stems);
-    return (has(sentence, HF_CUE_FINISHED) && cover >= 0.33) ||
+    return (has(sentence, HF_CUE_FINISHED | HF_CUE_ACCEPTED) && cover >= 0.33) ||
            (has(sentence, HF_CUE_DID) && cover >= 0.6);
 }
 
@@ -149,7 +162,8 @@ bool hf_reading_finishes(const hf_reading *sentence, const hf_stems *subject) {
 static bool points_at_goal(const reader *in, const hf_turn *turn, const hf_reading *sentence) {
     if (names_goal(in, sentence))
         return true;
-    bool names_something_else = sentence->stems.count > 0 && !has(sentence, HF_CUE_ACTION);
+    bool names_something_else = has(sentence, HF_CUE_ABANDON_NAMED) && sentence->stems.count > 0 &&
+                                !has(sentence, HF_CUE_ACTION);
     for (const hf_turn *between = turn - 1; between > in->dialogue.goal; between--)
         if (hf_turn_has_request(between) || between->remarks.count == 0)
             return hf_turn_has_request(turn) && !names_something_else;
@@ -163,7 +177,8 @@ static void follow_closing_words(reader *in, const hf_turn *turn) {
         bool is_settled = in->dialogue.goal_looks_done || in->agent_said_done;
         if (sentence->is_question)
             continue;
-        if (has(sentence, HF_CUE_GOAL) && hf_turn_has_request(turn) && !names_goal(in, sentence))
+        if (has(sentence, HF_CUE_GOAL) && hf_turn_has_request(turn) &&
+            hf_stems_cover(&sentence->stems, &in->goal_stems) < 1)
             end_goal(in, turn, is_settled);
         else if (has(sentence, HF_CUE_ABANDON) && points_at_goal(in, turn, sentence))
             end_goal(in, turn, false);
@@ -181,10 +196,11 @@ static bool moves_on(const reader *in, const hf_turn *turn) {
     bool praises = false;
     for (size_t i = 0; i < turn->remarks.count; i++)
         praises |= has(&turn->remarks.items[i].reading, HF_CUE_PRAISE);
-    bool is_settled = in->dialogue.goal_looks_done ||
-                      (praises && in->agent_said_done && turn - 1 == in->dialogue.goal);
+    bool is_settled =
+        in->dialogue.goal_looks_done || (praises && in->agent_said_done && in->agent_named_goal);
     bool points_back = has(request, HF_CUE_FOLLOW_UP) && request->stems.count <= 4;
-    return is_settled && !points_back && !names_goal(in, request);
+    bool objects = names_goal(in, request) && !praises && !has(request, HF_CUE_ACTION);
+    return is_settled && !points_back && !objects;
 }
 
 static void follow_prompt(reader *in, const hf_turn *turn) {
@@ -209,18 +225,24 @@ static void follow_prompt(reader *in, const hf_turn *turn) {
 static void follow_last_words(reader *in, hf_turn *turn) {
     unsigned cues = 0;
     bool finishes_goal = false;
+    in->agent_named_goal = turn == in->dialogue.goal;
     const hf_reading *request = main_sentence(turn);
     for (size_t i = 0; i < turn->last_words.count; i++) {
         const hf_reading *sentence = &turn->last_words.items[i];
         cues |= sentence->cues;
+        in->agent_named_goal |= has(sentence, HF_CUE_FINISHED | HF_CUE_ACCEPTED) &&
+                                hf_stems_shared(&sentence->stems, &in->goal_stems) > 0;
         finishes_goal |= hf_reading_finishes(sentence, &in->goal_stems);
         turn->was_carried_out |= request && hf_reading_finishes(sentence, &request->stems);
     }
     bool goes_on = cues & HF_CUE_UNFINISHED;
     in->agent_said_done =
         !goes_on && cues & (HF_CUE_FINISHED | HF_CUE_ALL_FINISHED | HF_CUE_ACCEPTED | HF_CUE_DID);
-    turn->was_carried_out = !goes_on && (turn->was_carried_out || in->agent_said_done);
-    finishes_goal |= turn == in->dialogue.goal && cues & HF_CUE_ALL_FINISHED;
+    /* A bare "done" answers an order, but does not dispose of something that the user stated. */
+    bool was_an_order = request && has(request, HF_CUE_ACTION | HF_CUE_SURVEY);
+    turn->was_carried_out =
+        !goes_on && (turn->was_carried_out || (was_an_order && in->agent_said_done));
+    finishes_goal |= in->agent_named_goal && cues & HF_CUE_ALL_FINISHED;
     /* The checkpoint's status counts what was still open: todos and failing checks. */
     if (in->dialogue.goal && finishes_goal && !goes_on && turn->checkpoint->status == 0)
         in->dialogue.goal_looks_done = true;
