@@ -73,7 +73,7 @@ static void decode_compaction(hf_arena *arena, const hf_json *payload, hf_event 
 }
 
 static void decode_batch(hf_arena *arena, const hf_json *payload, hf_event *event) {
-    hf_json *rejected = hf_claude_code_find_rejection(arena, payload);
+    hf_json *rejected = hf_claude_code_find_rejection(arena, payload, event);
     if (!rejected)
         return;
     event->kind = HF_EVENT_POST_TOOL;

@@ -1,8 +1,16 @@
 #include "hosts/claude_code_tools.h"
 
+#include "base/clock.h"
+#include "base/file.h"
 #include "base/path.h"
 
 #include <limits.h>
+
+enum {
+    TRANSCRIPT_TAIL_BYTES = 256 << 10,
+    TRANSCRIPT_TRIES = 10,
+    TRANSCRIPT_PAUSE_US = 50000
+};
 
 typedef struct {
     hf_arena *arena;
@@ -223,7 +231,7 @@ static const char *feedback_in(hf_arena *arena, const char *result) {
     return text.len > 0 ? hf_str_copy(arena, text) : NULL;
 }
 
-static void decode_failure(hf_arena *arena, const hf_json *payload, hf_tool *tool) {
+static void decode_failure(const hf_json *payload, hf_tool *tool) {
     static const char exit_prefix[] = "Exit code ";
     tool->failed = true;
     tool->interrupted = hf_json_bool(payload, "is_interrupt");
@@ -235,15 +243,46 @@ static void decode_failure(hf_arena *arena, const hf_json *payload, hf_tool *too
         hf_str_to_int(hf_str_from(line, sizeof exit_prefix - 1), &exit_code);
     tool->exit_code = (int)(exit_code % 256);
     tool->interrupted |= is_rejection(tool->output);
-    tool->feedback = feedback_in(arena, tool->output);
 }
 
-hf_json *hf_claude_code_find_rejection(hf_arena *arena, const hf_json *batch) {
+/* The transcript's record of how a call ended, if it has been written yet. */
+static const hf_json *recorded_result(hf_arena *arena, const char *transcript, const char *id) {
+    const char *needle = hf_format(arena, "\"tool_use_id\":\"%s\"", id);
+    hf_str rest = hf_file_read_tail(arena, transcript, TRANSCRIPT_TAIL_BYTES);
+    hf_err ignored;
+    for (hf_str line; hf_str_next_line(&rest, &line);)
+        if (hf_str_find(line, needle) != HF_NOT_FOUND)
+            return hf_json_parse(arena, line, &ignored);
+    return NULL;
+}
+
+/* In the payload, a command that prints the words of a rejection looks just like one. Only the
+ * transcript, which the client writes every 100 ms, tells that they are the user's. */
+static bool was_rejected_by_user(hf_arena *arena, const hf_event *event, const char *id) {
+    const char *path = event->transcript;
+    if (!id || !hf_ends(path, ".jsonl"))
+        return false;
+    if (!hf_empty(event->agent))
+        path = hf_format(arena, "%.*s/subagents/agent-%s.jsonl",
+                         (int)(hf_str_of(path).len - hf_str_of(".jsonl").len), path, event->agent);
+    const hf_json *record = recorded_result(arena, path, id);
+    for (int i = 0; !record && i < TRANSCRIPT_TRIES; i++) {
+        hf_clock_sleep_us(TRANSCRIPT_PAUSE_US);
+        record = recorded_result(arena, path, id);
+    }
+    const hf_json *decision = hf_json_get(record, "permissionDecision");
+    return hf_equal(hf_json_text(decision, "decision"), "reject") &&
+           hf_starts(hf_json_text(decision, "source"), "user");
+}
+
+hf_json *hf_claude_code_find_rejection(hf_arena *arena, const hf_json *batch,
+                                       const hf_event *event) {
     const hf_json *calls = hf_json_get(batch, "tool_calls");
     for (size_t i = 0; i < hf_json_count(calls); i++) {
         hf_json *rejected = hf_json_at(calls, i);
         const char *response = hf_json_text(rejected, "tool_response");
-        if (feedback_in(arena, response)) {
+        if (feedback_in(arena, response) &&
+            was_rejected_by_user(arena, event, hf_json_text(rejected, "tool_use_id"))) {
             hf_json_set_text(rejected, "error", response);
             json_object_object_del(rejected, "tool_response");
             return rejected;
@@ -268,5 +307,8 @@ void hf_claude_code_decode_tool(hf_arena *arena, hf_json *payload, hf_event *eve
     }
     decode(&(call){arena, event->cwd, tool->input, hf_json_get(payload, "tool_response"), tool});
     if (hf_str_among(hf_str_of(event->name), "PostToolUseFailure PostToolBatch"))
-        decode_failure(arena, payload, tool);
+        decode_failure(payload, tool);
+    /* An MCP tool's own error is its server's words, whatever they claim. */
+    if (tool->failed && (tool->kind != HF_TOOL_MCP || hf_equal(event->name, "PostToolBatch")))
+        tool->feedback = feedback_in(arena, tool->output);
 }

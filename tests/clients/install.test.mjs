@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { test } from 'node:test';
 import { runClaude } from './rig/claude.mjs';
 import { lastResult, textOf } from './rig/model.mjs';
-import { Project } from './rig/project.mjs';
+import { HOLDFAST, Project } from './rig/project.mjs';
 import { mcp, say } from './rig/turns.mjs';
 
 const FACT = 'The staging database is reset every Sunday.';
@@ -71,4 +71,14 @@ test('after uninstall the client knows nothing of holdfast', async (t) => {
   const { requests } = await runClaude(project, remember);
   assert.match(lastResult(requests[1]).text, /No such tool/);
   assert.deepEqual(promptsOf(project), []);
+});
+
+test('a program whose path has spaces and quotes runs', async (t) => {
+  const project = new Project(t);
+  const program = `${project.env.HOME}/it's my $tools/holdfast`;
+  fs.cpSync(HOLDFAST, program);
+  project.run(program, 'init', '--approve-tools');
+  await runClaude(project, remember);
+  assert.deepEqual(promptsOf(project), [1]);
+  assert.equal(project.holdfast('recall', 'staging').items[0].text, FACT);
 });

@@ -32,9 +32,9 @@ for (const [style, create, revision] of STYLES) {
       assert.equal(client.getServerVersion().name, 'holdfast');
       assert.match(client.getInstructions(), /Call recall .* Call remember /);
       const { tools } = await client.listTools();
-      const required = (name) => tools.find((tool) => tool.name === name).inputSchema.required;
-      assert.deepEqual(required('remember'), ['text']);
-      assert.deepEqual(required('recall'), ['query']);
+      const schema = (name) => tools.find((tool) => tool.name === name).inputSchema;
+      assert.deepEqual(schema('remember').required, ['text']);
+      assert.equal(schema('recall').properties.query.type, 'string');
     });
 
     test("what is remembered is recalled, as the agent's word", async (t) => {
