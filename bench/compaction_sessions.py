@@ -1,6 +1,6 @@
 """Generates long sessions with planted items, some of which die on the way.
 
-Every item has a code word of its own, by which it is found in a brief. The wording is model-written.
+Each item has a code word by which it is found in a brief. The wording is model-written.
 """
 
 import random
@@ -92,7 +92,8 @@ class Session:
     items: list[Item] = field(default_factory=list)
 
     def plant(self, kind: str) -> Item:
-        word = "".join(self.dice.choice("bdfgkmnprtvz") + self.dice.choice("aiou") for _ in range(4))
+        pick = self.dice.choice
+        word = "".join(pick("bdfgkmnprtvz") + pick("aiou") for _ in range(4))
         self.items.append(Item(kind, word))
         return self.items[-1]
 
