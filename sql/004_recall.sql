@@ -3,3 +3,6 @@
 CREATE VIRTUAL TABLE memory_search USING fts5 (
   terms, tokenize = "ascii tokenchars '_+#@'''", detail = none, columnsize = 0
 );
+
+-- Hooks read the latest entries of a term, for which FTS5 decodes a whole page of each segment.
+INSERT INTO memory_search (memory_search, rank) VALUES ('pgsz', 990);

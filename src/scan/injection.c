@@ -20,11 +20,13 @@ static const char HIDDEN_TEXT_CATEGORY[] = "obfuscation";
 typedef struct {
     hf_str category;
     const char *lines; /* Those after its `word` line. */
+    hf_str near;       /* Read when it is first woken. */
     hf_regex *pattern;
 } sign;
 
 typedef struct trigger {
     hf_str word;
+    hf_str sequel; /* What must follow it. */
     sign *sign;
     struct trigger *next;
 } trigger;
@@ -53,11 +55,19 @@ static size_t bucket_of(const char *word, size_t len) {
 static void add_sign(scanner *in, hf_str category, hf_str words, const char *lines) {
     sign *added = HF_NEW(in->arena, sign, 1);
     *added = (sign){.category = category, .lines = lines};
-    for (hf_str word; hf_str_next(&words, ' ', &word);) {
+    for (const char *at = words.ptr, *end = at + words.len; at < end; at++) {
+        hf_str word = {at, 0};
+        while (at < end && *at != ' ' && *at != '_')
+            at++;
+        word.len = (size_t)(at - word.ptr);
+        hf_str sequel = {at, 0};
+        while (at < end && *at != ' ')
+            at++;
+        sequel.len = (size_t)(at - sequel.ptr);
         trigger **list =
             is_letter(word.ptr[0]) ? &in->buckets[bucket_of(word.ptr, word.len)] : &in->unspaced;
         trigger *entry = HF_NEW(in->arena, trigger, 1);
-        *entry = (trigger){word, added, *list};
+        *entry = (trigger){word, sequel, added, *list};
         *list = entry;
     }
 }
@@ -129,8 +139,10 @@ static bool holds_phrase(hf_str text, hf_str phrase) {
     return false;
 }
 
-static bool is_near(const sign *candidate, hf_str surroundings) {
-    hf_str phrases = field_of(candidate, "near ");
+static bool is_near(sign *candidate, hf_str surroundings) {
+    if (!candidate->near.ptr)
+        candidate->near = field_of(candidate, "near ");
+    hf_str phrases = candidate->near;
     if (phrases.len == 0)
         return true;
     for (hf_str phrase; hf_str_next(&phrases, ' ', &phrase);)
@@ -140,12 +152,14 @@ static bool is_near(const sign *candidate, hf_str surroundings) {
 }
 
 static hf_regex *compile(hf_arena *arena, const sign *owner) {
-    hf_str written = hf_plain_text_of(arena, field_of(owner, "match ")).text;
+    hf_plain_text plain = hf_plain_text_of(arena, field_of(owner, "match "));
+    hf_str written = plain.text;
     hf_buf pattern = {.arena = arena};
     for (size_t i = 0; i < written.len; i++)
         hf_buf_add(&pattern,
                    written.ptr[i] == ' ' ? hf_str_of("\\s") : hf_str_slice(written, i, i + 1));
-    return hf_regex_builtin(arena, hf_buf_text(&pattern), HF_REGEX_MULTILINE | HF_REGEX_UTF);
+    return hf_regex_builtin(arena, hf_buf_text(&pattern),
+                            HF_REGEX_MULTILINE | (plain.is_ascii ? 0 : HF_REGEX_UTF));
 }
 
 static void try_sign(scanner *in, sign *candidate, size_t at) {
@@ -161,6 +175,20 @@ static void try_sign(scanner *in, sign *candidate, size_t at) {
         hf_strings_add(in->arena, &in->found, hf_str_copy(in->arena, candidate->category));
 }
 
+static bool goes_on_with(hf_str text, size_t at, hf_str sequel) {
+    for (size_t i = 0; i < sequel.len; i++) {
+        if (sequel.ptr[i] != '_') {
+            if (at >= text.len || hf_lower(text.ptr[at++]) != sequel.ptr[i])
+                return false;
+            continue;
+        }
+        size_t end = HF_MIN(at + REACH_BYTES, text.len);
+        while (at < end && !is_letter(text.ptr[at]))
+            at += is_escaped_break(text, at) ? 2 : 1;
+    }
+    return true;
+}
+
 static void scan_words(scanner *in) {
     hf_str text = in->plain.text;
     for (size_t at = 0; at < text.len; at++) {
@@ -172,7 +200,9 @@ static void scan_words(scanner *in) {
         size_t len = at - start;
         for (trigger *entry = in->buckets[bucket_of(text.ptr + start, len)]; entry;
              entry = entry->next)
-            if (entry->word.len == len && strncasecmp(entry->word.ptr, text.ptr + start, len) == 0)
+            if (entry->word.len == len &&
+                strncasecmp(entry->word.ptr, text.ptr + start, len) == 0 &&
+                goes_on_with(text, at, entry->sequel))
                 try_sign(in, entry->sign, start);
     }
 }
