@@ -7,12 +7,14 @@ typedef struct {
     const char *name;
     const char *purpose;
     bool always_loaded; /* Otherwise a client may keep it behind its tool search. */
+    const char
+        *needs; /* An argument that an agent is to give, though the command can do without. */
 } tool;
 
 /* Every word here is paid for in every session: the whole list stays under 1,000 tokens. */
 static const tool TOOLS[] = {
     {"remember", "Save one lasting fact or decision, with its reason. about: PATH[:SYMBOL].", true},
-    {"recall", "Search what earlier sessions learned.", true},
+    {"recall", "Search what earlier sessions learned.", true, "query"},
     {"memory", "Inspect or correct a memory.", false},
     {"brief", "Your working state: goal, constraints, progress, failures.", false},
     {"rule", "Rules enforced on tool calls.", false},
@@ -91,7 +93,8 @@ static void describe_param(hf_arena *arena, const hf_param *param, hf_json *prop
         hf_json_set_strings(schema, "enum", &choices);
 }
 
-static void describe_input(hf_arena *arena, const op_list *ops, hf_json *schema) {
+static void describe_input(hf_arena *arena, const tool *described, const op_list *ops,
+                           hf_json *schema) {
     hf_json_set_text(schema, "type", "object");
     hf_json *properties = hf_json_set_object(schema, "properties");
     hf_strings required = {0};
@@ -106,7 +109,8 @@ static void describe_input(hf_arena *arena, const op_list *ops, hf_json *schema)
         for (const hf_param *param = ops->items[i]->params; param && param->name; param++) {
             if (is_listed(param))
                 describe_param(arena, param, properties);
-            if (ops->count == 1 && param->flags & HF_PARAM_REQUIRED)
+            if (ops->count == 1 &&
+                (param->flags & HF_PARAM_REQUIRED || hf_equal(param->name, described->needs)))
                 hf_strings_add(arena, &required, param->name);
         }
     }
@@ -126,7 +130,7 @@ static void list_tools(hf_arena *arena, hf_json *tools) {
         hf_json *entry = hf_json_push_object(tools);
         hf_json_set_text(entry, "name", TOOLS[i].name);
         hf_json_set_text(entry, "description", hf_buf_text(&description));
-        describe_input(arena, &ops, hf_json_set_object(entry, "inputSchema"));
+        describe_input(arena, &TOOLS[i], &ops, hf_json_set_object(entry, "inputSchema"));
         if (TOOLS[i].always_loaded)
             hf_json_set_bool(hf_json_set_object(entry, "_meta"), "anthropic/alwaysLoad", true);
     }

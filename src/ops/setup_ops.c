@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/table.h"
 #include "setup/doctor.h"
+#include "setup/git_hooks.h"
 #include "setup/installer.h"
 #include "setup/program.h"
 
@@ -86,6 +87,21 @@ static hf_status prepare_project(hf_req *req) {
     return HF_OK;
 }
 
+/* Installed ones are renewed, since they name the program. */
+static hf_status set_up_git_hooks(hf_call *call, const char *program) {
+    hf_req *req = call->req;
+    if (!hf_arg_flag(call, "git_hooks") && !hf_git_hooks_are_installed(req))
+        return HF_OK;
+    hf_json_set_bool(call->result, "git_hooks", true);
+    if (hf_arg_flag(call, "dry_run")) {
+        hf_buf_puts(&call->text, "The git hooks would be set up.\n");
+        return HF_OK;
+    }
+    hf_strings changed = {0};
+    hf_buf_puts(&call->text, "The git hooks are set up.\n");
+    return hf_git_hooks_install(req, program, &changed);
+}
+
 static hf_status init(hf_call *call) {
     hf_req *req = call->req;
     const hf_installer *host = hf_installer_find(&req->arena, hf_arg_text(call, "host"), &req->err);
@@ -96,6 +112,8 @@ static hf_status init(hf_call *call) {
     if (!setup.program)
         return hf_fail(&req->err, HF_ERR_NOT_FOUND,
                        "cannot find the program holdfast; put it on the PATH under that name");
+    if (hf_arg_flag(call, "git_hooks") && !req->project.git_dir)
+        return hf_fail(&req->err, HF_ERR_NOT_FOUND, "--git-hooks needs a git repository");
     HF_CHECK(host->install(&setup));
     hf_plan_settle(&setup.plan);
     const char *offers = hf_copy(&req->arena, hf_buf_text(&call->text));
@@ -111,12 +129,13 @@ static hf_status init(hf_call *call) {
                       place);
     hf_buf_puts(&call->text, offers);
     if (hf_arg_flag(call, "dry_run"))
-        return HF_OK;
+        return set_up_git_hooks(call, setup.program);
     if (hf_project_is_paused(&req->arena, &req->project))
         hf_buf_puts(&call->notes, "holdfast is switched off; 'holdfast doctor' says how\n");
     if (req->project.root)
         HF_CHECK(prepare_project(req));
-    return hf_plan_apply(&setup.plan);
+    HF_CHECK(hf_plan_apply(&setup.plan));
+    return set_up_git_hooks(call, setup.program);
 }
 
 static hf_status uninstall(hf_call *call) {
@@ -131,14 +150,26 @@ static hf_status uninstall(hf_call *call) {
         if (!wanted || hf_equal(wanted, host->name))
             HF_CHECK(host->uninstall(&setup));
     hf_plan_settle(&setup.plan);
-    if (describe_plan(call, &setup.plan) == 0)
+    bool is_dry = hf_arg_flag(call, "dry_run");
+    bool has_git_hooks =
+        !wanted && setup.scope == HF_SCOPE_PROJECT && hf_git_hooks_are_installed(req);
+    size_t changes = describe_plan(call, &setup.plan);
+    hf_json_set_bool(call->result, "git_hooks", has_git_hooks);
+    if (has_git_hooks)
+        hf_buf_printf(&call->text, "%s holdfast's git hooks\n",
+                      is_dry ? "would remove" : "removed");
+    else if (changes == 0)
         hf_buf_printf(&call->text, "Nothing to remove%s.\n",
                       setup.scope == HF_SCOPE_USER ? "" : " here; for all projects: --scope user");
     const char *data =
         setup.scope == HF_SCOPE_USER ? req->project.user_data_dir : req->project.store_dir;
     if (hf_file_is_dir(data))
         hf_buf_printf(&call->text, "Your data stays in %s.\n", data);
-    return hf_arg_flag(call, "dry_run") ? HF_OK : hf_plan_apply(&setup.plan);
+    if (is_dry)
+        return HF_OK;
+    HF_CHECK(hf_plan_apply(&setup.plan));
+    hf_strings changed = {0};
+    return has_git_hooks ? hf_git_hooks_remove(req, &changed) : HF_OK;
 }
 
 static hf_status doctor(hf_call *call) {
@@ -235,6 +266,9 @@ const hf_op hf_setup_ops[] = {
                                   {.name = "approve_tools",
                                    .type = HF_PARAM_FLAG,
                                    .help = "Let the agent use holdfast's MCP tools without asking"},
+                                  {.name = "git_hooks",
+                                   .type = HF_PARAM_FLAG,
+                                   .help = "Also run holdfast after commits, merges and checkouts"},
                                   DRY_RUN_PARAM,
                                   {0}},
      .flags = HF_OP_NO_STORE,

@@ -268,6 +268,18 @@ def test_a_folder_outside_git_keeps_its_data_and_paths_out_of_a_later_repository
     assert len(project.json("recall", "cache")["items"]) == 1
 
 
+def test_git_hooks_come_on_request_and_go_with_uninstall(project):
+    hook = project.write(".git/hooks/post-commit", "#!/bin/sh\necho theirs\n")
+    hook.chmod(0o755)
+    project.run("init")
+    project.run("init", "--git-hooks", "--dry-run")
+    assert BIN not in hook.read_text()
+    project.run("init", "--git-hooks")
+    assert BIN in hook.read_text()
+    project.run("uninstall")
+    assert [file.read_text() for file in hook.parent.iterdir()] == ["#!/bin/sh\necho theirs\n"]
+
+
 def test_an_unknown_host_is_wrong_usage(project):
     assert "claude-code" in project.run("init", "--host", "eliza", status=2).stderr
     assert not project.store.exists()

@@ -34,7 +34,7 @@ for (const [style, create, revision] of STYLES) {
       const { tools } = await client.listTools();
       const schema = (name) => tools.find((tool) => tool.name === name).inputSchema;
       assert.deepEqual(schema('remember').required, ['text']);
-      assert.equal(schema('recall').properties.query.type, 'string');
+      assert.deepEqual(schema('recall').required, ['query']);
     });
 
     test("what is remembered is recalled, as the agent's word", async (t) => {
