@@ -8,26 +8,30 @@ enum {
     MAX_TODOS = 60
 };
 
-static void add_todos(const hf_work *work, hf_brief *brief) {
+static void add_active_todos(const hf_work *work, hf_brief *brief) {
+    for (size_t i = 0; i < work->todos.count; i++)
+        if (work->todos.items[i].status == HF_TODO_ACTIVE)
+            hf_brief_add(brief, (hf_brief_item){.section = HF_SECTION_PROGRESS,
+                                                .rank = HF_RANK_BINDING + 40,
+                                                .text = work->todos.items[i].title,
+                                                .label = "in progress"});
+}
+
+static void add_pending_todos(const hf_work *work, hf_brief *brief) {
     size_t pending = 0;
     for (size_t i = 0; i < work->todos.count; i++) {
-        const hf_todo *todo = &work->todos.items[i];
-        hf_brief_item item = {
-            .section = HF_SECTION_PROGRESS, .rank = HF_RANK_BINDING + 40, .text = todo->title};
-        if (todo->status == HF_TODO_ACTIVE) {
-            item.label = "in progress";
-        } else if (todo->status != HF_TODO_PENDING) {
+        if (work->todos.items[i].status != HF_TODO_PENDING)
             continue;
-        } else if (pending++ == 0) {
-            item.label = "next";
-        } else {
-            item.section = HF_SECTION_TODOS;
-            item.rank = HF_RANK_CURRENT + 80 - 4 * (int)pending;
-        }
-        if (pending > hf_brief_cap(brief, MAX_TODOS) && !item.label)
+        bool is_next = pending++ == 0;
+        if (pending > hf_brief_cap(brief, MAX_TODOS))
             brief->not_gathered++;
         else
-            hf_brief_add(brief, item);
+            hf_brief_add(
+                brief, (hf_brief_item){.section = is_next ? HF_SECTION_PROGRESS : HF_SECTION_TODOS,
+                                       .rank = is_next ? HF_RANK_BINDING + 35
+                                                       : HF_RANK_CURRENT + 80 - 4 * (int)pending,
+                                       .text = work->todos.items[i].title,
+                                       .label = is_next ? "next" : NULL});
     }
 }
 
@@ -86,5 +90,6 @@ static void add_last_words(const hf_work *work, hf_brief *brief) {
 void hf_work_add_progress(const hf_work *work, hf_brief *brief) {
     if (hf_work_is_main(work))
         add_last_words(work, brief);
-    add_todos(work, brief);
+    add_active_todos(work, brief);
+    add_pending_todos(work, brief);
 }
