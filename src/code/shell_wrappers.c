@@ -150,6 +150,8 @@ static payload payload_of(hf_arena *arena, const wrapper *row, const hf_shell_co
     case RUNS_MODULE:
         return module_of(arena, command);
     case RUNS_SHELL:
+        if (hf_ends(first, ".sh") && first == command->args.items[0])
+            return (payload){.words = rest};
         return script_of(command, first);
     case RUNS_PER_ITEM:
         return (payload){.words = with_items(arena, command, rest)};

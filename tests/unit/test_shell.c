@@ -79,7 +79,7 @@ static void test_commands(void **state) {
         {"npx -y eslint -c f; python3.12 -m pip list", "npx>eslint -c f; python3.12>pip list"},
         {"uv run --with x pytest -q; uv add x", "uv>pytest -q; uv add x"},
         {"python a.py -m x; command -v npm; bash a.sh",
-         "python a.py -m x; command -v npm; bash a.sh"},
+         "python a.py -m x; command -v npm; bash>a.sh"},
         {"C='rm -f'; D=x; $C \"a $D\" ${E:-y} $F", "rm -f \"a x\" y $F"},
         {"A=x; echo \"$A $A  $B $B\"", "echo \"x x  $B $B\""},
         {"\\rm r\"\"m $'\\x41' a{b,}", "rm rm A ab a"},
