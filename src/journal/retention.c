@@ -46,3 +46,7 @@ int64_t hf_journal_prune(hf_req *req, hf_db *db) {
     int64_t dropped = drop_old_sessions(req, db);
     return dropped + drop_surplus(req, db);
 }
+
+void hf_journal_erase_memory(hf_db *db, const char *id) {
+    hf_db_exec(db, "DELETE FROM event WHERE ref = ?1", HF_VALUES(hf_text(id)));
+}

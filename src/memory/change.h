@@ -28,7 +28,7 @@ typedef struct {
 } hf_batch;
 
 /* The latest batch that the request's actor could mean: with `id`, the latest to touch that memory;
- * otherwise an agent's own latest, or for the user anybody's. */
+ * otherwise an agent's own latest, or for the user anybody's but upkeep's. */
 hf_batch hf_change_latest(hf_req *req, hf_db *db, const char *id);
 
 /* Puts the batch's memories back as they were, listing them in `restored`; those that it added

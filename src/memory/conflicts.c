@@ -55,3 +55,19 @@ hf_status hf_conflict_close(hf_change *change, hf_memory *winner, hf_memory *oth
     hf_change_save(change, both_hold ? "resolve" : "supersede", other);
     return hf_db_status(change->db);
 }
+
+void hf_conflicts_drop_ended(hf_req *req, hf_db *db) {
+    hf_memories contested =
+        hf_memory_select(req, db, "standing = ?1", HF_VALUES(hf_int(HF_STANDING_CONTESTED)));
+    for (size_t i = 0; i < contested.count; i++) {
+        hf_memory *memory = &contested.items[i];
+        hf_strings rivals = memory->rivals;
+        for (size_t j = 0; j < rivals.count; j++) {
+            hf_memory rival = hf_memory_get(req, db, rivals.items[j]);
+            if (!rival.id || rival.state != HF_MEMORY_ACTIVE)
+                drop_rival(&req->arena, memory, rivals.items[j]);
+        }
+        if (memory->rivals.count < rivals.count)
+            hf_memory_update(req, db, memory);
+    }
+}

@@ -18,3 +18,6 @@ hf_memories hf_conflicts_of(hf_req *req, hf_db *db, const hf_memory *memory);
 
 /* Closes the conflict. Unless `both_hold`, `winner` supersedes `other`. */
 hf_status hf_conflict_close(hf_change *change, hf_memory *winner, hf_memory *other, bool both_hold);
+
+/* Clears the conflicts whose earlier side has been superseded or has otherwise ended. */
+void hf_conflicts_drop_ended(hf_req *req, hf_db *db);

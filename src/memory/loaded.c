@@ -31,7 +31,8 @@ static hf_strings sentences_of(hf_arena *arena, hf_str text) {
 }
 
 static void add_line(hf_arena *arena, hf_loaded *loaded, hf_str line) {
-    hf_strings sentences = sentences_of(arena, hf_without_list_marker(line));
+    hf_str visible = hf_str_slice(line, 0, hf_str_find(line, "<!--"));
+    hf_strings sentences = sentences_of(arena, hf_without_list_marker(visible));
     for (size_t i = 0; i < sentences.count; i++)
         if (hf_map_mark(arena, &loaded->wordings, wording_of(arena, hf_str_of(sentences.items[i]))))
             hf_strings_add(arena, &loaded->sentences, sentences.items[i]);

@@ -220,12 +220,13 @@ static hf_status store(hf_change *change, hf_db *project_db, const hf_draft *dra
     settle(change, draft, &found, result);
     HF_CHECK(tie_to_code(req, project_db, draft, result));
     const hf_memory *memory = &draft->memory;
-    hf_journal_add(req, project_db,
-                   (hf_entry){.kind = hf_equal(memory->kind, "decision") ? "decision" : "memory",
-                              .subject = memory->text,
-                              .detail = hf_origin_name(memory->origin),
-                              .status = memory->origin == HF_ORIGIN_USER,
-                              .ref = result->memory.id});
+    hf_journal_add(
+        req, project_db,
+        (hf_entry){.kind = hf_equal(memory->kind, "decision") ? HF_ENTRY_DECISION : HF_ENTRY_MEMORY,
+                   .subject = memory->text,
+                   .detail = hf_origin_name(memory->origin),
+                   .status = memory->origin == HF_ORIGIN_USER,
+                   .ref = result->memory.id});
     return hf_db_status(project_db);
 }
 

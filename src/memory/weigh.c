@@ -55,9 +55,10 @@ static const char *rival_values(hf_arena *arena, const hf_claims *claims) {
 static hf_memories candidates_for(hf_req *req, hf_db *db, const hf_memory *memory,
                                   const hf_claims *claims) {
     const char *rivals = rival_values(&req->arena, claims);
+    hf_memories none = {0};
     hf_memories lists[] = {
         hf_search_similar(req, db, memory->text, SIMILAR_CANDIDATES),
-        hf_empty(rivals) ? (hf_memories){0} : hf_search_similar(req, db, rivals, RIVAL_CANDIDATES),
+        hf_empty(rivals) ? none : hf_search_similar(req, db, rivals, RIVAL_CANDIDATES),
         hf_memory_select(req, db, "seq > (SELECT max(seq) FROM memory) - ?1 AND valid_to IS NULL",
                          HF_VALUES(hf_int(LATEST_CANDIDATES))),
     };
@@ -119,8 +120,9 @@ hf_weighing hf_weigh(hf_req *req, hf_db *db, const hf_memory *memory, const hf_s
     if (same.count > 0)
         found = (hf_weighing){.duplicate = same.items[0], .is_verbatim = true};
     hf_claims claims = claims_of(req, memory);
-    hf_memories candidates =
-        claims.count ? candidates_for(req, db, memory, &claims) : (hf_memories){0};
+    if (claims.count == 0)
+        return found;
+    hf_memories candidates = candidates_for(req, db, memory, &claims);
     for (size_t i = 0; i < candidates.count; i++) {
         const hf_memory *stored = &candidates.items[i];
         hf_relation relation = relation_to(req, stored, memory, &claims);

@@ -5,6 +5,7 @@
 #include "code/anchor.h"
 #include "memory/conflicts.h"
 #include "memory/evidence.h"
+#include "memory/purge.h"
 #include "memory/strategy.h"
 
 static hf_status save(hf_call *call, hf_change *change, const char *verb, const char *done,
@@ -26,8 +27,32 @@ hf_status hf_work_forget(hf_call *call, hf_change *change, hf_memory *memory) {
     return save(call, change, "forget", "Forgot", memory);
 }
 
+static void report_list(hf_call *call, const char *field, const char *prefix,
+                        const hf_strings *list) {
+    hf_json_set_strings(call->result, field, list);
+    for (size_t i = 0; i < list->count; i++)
+        hf_buf_printf(&call->text, "%s %s\n", prefix, list->items[i]);
+}
+
+static hf_status purge(hf_call *call) {
+    hf_memory memory;
+    hf_purged purged;
+    HF_CHECK(hf_call_memory(call, &memory));
+    HF_CHECK(hf_purge(call->req, call->db, &memory, &purged));
+    hf_json_set_text(call->result, "id", memory.id);
+    hf_json_set_strings(call->result, "files", &purged.files);
+    report_list(call, "purged", "Purged", &purged.ids);
+    report_list(call, "altered", "Also took its words out of", &purged.altered);
+    report_list(call, "unreached", "A copy is left in", &purged.unreached);
+    report_list(call, "failures", "Not erased:", &purged.failures);
+    hf_buf_puts(&call->text,
+                "Exports, git's history and the agent's transcripts are out of reach.\n");
+    call->found_fault = purged.failures.count > 0;
+    return HF_OK;
+}
+
 hf_status hf_op_forget(hf_call *call) {
-    return hf_call_change_memory(call, hf_work_forget);
+    return hf_arg_flag(call, "purge") ? purge(call) : hf_call_change_memory(call, hf_work_forget);
 }
 
 /* A review that was due comes round again after the same span. */

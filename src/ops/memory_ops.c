@@ -78,6 +78,10 @@ static const hf_param list_params[] = {
 
 static const hf_param forget_params[] = {
     ID_PARAM(HF_PARAM_REQUIRED),
+    {.name = "purge",
+     .type = HF_PARAM_FLAG,
+     .flags = HF_PARAM_CLI_ONLY,
+     .help = "Erase its text from the store, journal and backups, for good"},
     {0},
 };
 

@@ -20,7 +20,7 @@ static void examine_database(hf_report *report, const char *check, hf_db *db) {
     const char *verdict = db ? hf_db_text(db, "PRAGMA integrity_check(1)", NULL) : NULL;
     if (verdict && !hf_equal(verdict, "ok"))
         hf_report_add(report, HF_HEALTH_FAULT, check,
-                      "move the file aside, and put a backup in its place or start afresh",
+                      "run 'holdfast restore latest', or move the file aside to start afresh",
                       "'%s' is damaged: %s", hf_db_path(db),
                       hf_text_one_line(&req->arena, hf_str_of(verdict), 200));
     else if (!verdict || hf_db_end(db, hf_db_begin(db)) != HF_OK)

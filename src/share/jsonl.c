@@ -44,7 +44,8 @@ static bool read_name(hf_arena *arena, const hf_json *row, const char *key, cons
 /* Returns what is wrong with the row, or NULL. */
 static const char *read_memory(hf_import *import, hf_arena *scratch, const hf_json *row) {
     hf_memory memory = hf_memory_from_json(scratch, row);
-    if (hf_str_trim(hf_str_of(memory.text)).len == 0)
+    if (hf_str_trim(hf_str_of(memory.text)).len == 0 &&
+        (memory.state != HF_MEMORY_PURGED || !memory.text))
         return "\"text\" must be a string that is not empty";
     if (!read_name(scratch, row, "key", &memory.key) ||
         !read_name(scratch, row, "thread", &memory.thread))

@@ -95,3 +95,10 @@ def test_entities_are_different_subjects(project):
 def test_a_relation_with_one_party_changes(project):
     old = project.json("relate", "billing", "owned_by", "payments")["id"]
     assert project.json("relate", "billing", "owned_by", "platform")["supersedes"] == [old]
+
+
+def test_the_rival_is_found_among_many_without_a_shared_word(project):
+    old = project.json("remember", "We use npm")["id"]
+    rows = "".join(json.dumps({"text": f"We switched on feature {n}"}) + "\n" for n in range(200))
+    project.run("import", "-", input=rows)
+    assert project.json("remember", "We switched to pnpm")["supersedes"] == [old]

@@ -20,7 +20,7 @@ typedef struct {
 
 static hf_str text_at(const reader *in, size_t offset) {
     return in->at + offset < in->pieces.count ? in->pieces.items[in->at + offset].text
-                                              : (hf_str){0};
+                                              : hf_str_of("");
 }
 
 static const hf_unit *unit_of(const reader *in, hf_str word, const char *dimensions) {
@@ -77,7 +77,7 @@ static size_t read_amount(const reader *in, size_t offset, hf_token *token) {
     const hf_unit *spelled = unit_of(in, text, "number");
     if (!spelled && (number.digits.len == 0 || number.digits.len > MAX_DIGITS))
         return 0;
-    hf_str suffix = spelled || hf_str_is(number.suffix, ".x") ? (hf_str){0} : number.suffix;
+    hf_str suffix = spelled || hf_str_is(number.suffix, ".x") ? hf_str_of("") : number.suffix;
     const hf_unit *unit = unit_of(in, suffix.len ? suffix : text_at(in, offset + 1),
                                   "multiple duration size share pixels clock");
     if (suffix.len > 0 && !unit)

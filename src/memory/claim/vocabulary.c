@@ -103,7 +103,7 @@ static bool next_line(hf_str *rest, hf_str *head, hf_str *entries) {
 
 static hf_str between(hf_str text, const char *open, const char *close) {
     size_t start = hf_str_find(text, open);
-    return start == HF_NOT_FOUND ? (hf_str){0}
+    return start == HF_NOT_FOUND ? hf_str_of("")
                                  : hf_str_slice(text, start + 1, hf_str_find(text, close));
 }
 

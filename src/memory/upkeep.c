@@ -1,0 +1,165 @@
+#include "memory/upkeep.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/process.h"
+#include "code/anchor.h"
+#include "memory/conflicts.h"
+#include "memory/health.h"
+#include "memory/lifetime.h"
+#include "memory/remember.h"
+#include "memory/weigh.h"
+#include "store/audit.h"
+#include "store/backup.h"
+#include "store/faults.h"
+#include "store/schema.h"
+
+#include <inttypes.h>
+
+enum {
+    MAX_ARCHIVED = 1000,
+    MAX_WEIGHED = 100,
+    BY_HAND_FACTOR = 10, /* `gc` has no deadline. */
+    HOOK_TIME_MS = 300,
+    UNDO_DAYS = 30,
+    MAX_INLINE_BACKUP_BYTES = 16 << 20
+};
+
+static const char LAST_RUN_KEY[] = "upkeep.at";
+static const char WEIGHED_KEY[] =
+    "upkeep.weighed"; /* The `seq` up to which duplicates were sought. */
+
+typedef struct {
+    hf_change change;
+    int64_t stop_ms;
+    size_t factor;
+    hf_upkeep result;
+} run;
+
+static int64_t meta_number(hf_db *db, const char *key) {
+    int64_t value = 0;
+    hf_str_to_int(hf_str_of(hf_meta_get(db, key)), &value);
+    return value;
+}
+
+static void set_meta_number(hf_req *req, hf_db *db, const char *key, int64_t value) {
+    hf_meta_set(db, key, hf_format(&req->arena, "%" PRId64, value));
+}
+
+static bool has_time(run *work) {
+    bool is_late = hf_clock_monotonic_ms() > work->stop_ms;
+    work->result.has_more |= is_late;
+    return !is_late;
+}
+
+static void archive_expired(run *work) {
+    hf_req *req = work->change.req;
+    size_t limit = MAX_ARCHIVED * work->factor;
+    hf_memories expired = hf_lifetime_ending(req, work->change.db, req->now_ms, limit);
+    work->result.has_more |= expired.count == limit;
+    for (size_t i = 0; i < expired.count && has_time(work); i++) {
+        hf_memory_end(&expired.items[i], HF_MEMORY_ARCHIVED, NULL, req->now_ms);
+        hf_change_save(&work->change, "archive", &expired.items[i]);
+        *HF_PUSH(&req->arena, &work->result.archived) = expired.items[i];
+    }
+}
+
+/* Writes find their own duplicates. These came by a restore, an undo or a trusted import. */
+static void merge_duplicate_of(run *work, const char *id) {
+    hf_req *req = work->change.req;
+    hf_memory memory = hf_memory_get(req, work->change.db, id);
+    if (memory.state != HF_MEMORY_ACTIVE)
+        return;
+    hf_strings about = hf_anchor_list(req, work->change.db, id);
+    hf_memory other = hf_weigh(req, work->change.db, &memory, &about).duplicate;
+    if (!other.id || other.as_is)
+        return;
+    bool keeps_other = hf_memory_is_guarded(&other) == hf_memory_is_guarded(&memory)
+                           ? other.seq < memory.seq
+                           : hf_memory_is_guarded(&other);
+    hf_memory *kept = keeps_other ? &other : &memory;
+    hf_memory *dropped = keeps_other ? &memory : &other;
+    hf_memory_absorb(&req->arena, kept, dropped);
+    kept->pinned |= dropped->pinned;
+    kept->valid_from_ms = HF_MIN(kept->valid_from_ms, dropped->valid_from_ms);
+    hf_memory_end(dropped, HF_MEMORY_MERGED, kept->id, req->now_ms);
+    hf_change_save(&work->change, "merge", dropped);
+    hf_change_save(&work->change, "absorb", kept);
+    *HF_PUSH(&req->arena, &work->result.merged) = *dropped;
+}
+
+static void merge_duplicates(run *work) {
+    hf_req *req = work->change.req;
+    hf_db *db = work->change.db;
+    size_t limit = MAX_WEIGHED * work->factor;
+    hf_strings returned = hf_db_texts(
+        db,
+        "SELECT DISTINCT subject FROM audit WHERE action IN ('memory.restore', 'memory.undo') AND "
+        "at >= ?1 AND subject IN (SELECT id FROM memory WHERE id = subject AND NOT as_is) LIMIT ?2",
+        HF_VALUES(hf_int(meta_number(db, LAST_RUN_KEY)), hf_int((int64_t)limit)));
+    for (size_t i = 0; i < returned.count && has_time(work); i++)
+        merge_duplicate_of(work, returned.items[i]);
+    hf_memories added = hf_memory_select(
+        req, db, "seq > ?1 AND valid_to IS NULL AND NOT as_is ORDER BY seq LIMIT ?2",
+        HF_VALUES(hf_int(meta_number(db, WEIGHED_KEY)), hf_int((int64_t)limit)));
+    work->result.has_more |= added.count == limit;
+    for (size_t i = 0; i < added.count && has_time(work); i++) {
+        merge_duplicate_of(work, added.items[i].id);
+        set_meta_number(req, db, WEIGHED_KEY, added.items[i].seq);
+    }
+}
+
+hf_upkeep hf_upkeep_tidy(hf_req *req, hf_db *db) {
+    run work = {.change = {.req = req, .db = db, .actor = HF_ORIGIN_TOOL},
+                .stop_ms = INT64_MAX,
+                .factor = BY_HAND_FACTOR};
+    if (req->deadline_ms) {
+        work.stop_ms = hf_clock_monotonic_ms() + HF_MIN(HOOK_TIME_MS, hf_req_time_left_ms(req) / 4);
+        work.factor = 1;
+    }
+    hf_change_drop_before(db, req->now_ms - UNDO_DAYS * HF_DAY_MS);
+    archive_expired(&work);
+    merge_duplicates(&work);
+    hf_conflicts_drop_ended(req, db);
+    hf_audit_add(req, db, HF_ORIGIN_TOOL, "upkeep.run", NULL,
+                 hf_format(&req->arena, "archived %zu, merged %zu%s", work.result.archived.count,
+                           work.result.merged.count, work.result.has_more ? ", more to do" : ""));
+    return work.result;
+}
+
+static hf_status back_up_in_background(hf_req *req, bool user_wide) {
+    const char *argv[] = {hf_process_executable(&req->arena), "backup", "--scope",
+                          user_wide ? "user" : "project", NULL};
+    if (!argv[0])
+        return hf_fail(&req->err, HF_ERR_NOT_FOUND, "cannot start a backup; run 'holdfast backup'");
+    return hf_process_detach(argv, req->project.root, &req->err);
+}
+
+static hf_status back_up(hf_req *req, hf_db *db) {
+    bool user_wide = db == req->opened_user_db;
+    if (hf_file_stat(hf_db_path(db)).size > MAX_INLINE_BACKUP_BYTES)
+        return back_up_in_background(req, user_wide);
+    const char *path = NULL;
+    HF_CHECK(hf_backup_rotate(req, hf_db_path(db), hf_backup_dir(req, user_wide), &path));
+    hf_audit_add(req, db, HF_ORIGIN_TOOL, "upkeep.backup", NULL, path);
+    return HF_OK;
+}
+
+hf_status hf_upkeep_daily(hf_req *req, hf_db *db) {
+    int64_t since_ms = req->now_ms - meta_number(db, LAST_RUN_KEY);
+    if (since_ms < HF_DAY_MS && since_ms > -HF_DAY_MS)
+        return hf_db_status(db);
+    /* Copies of a fresh clone's empty store must not push out those of the one that was lost. */
+    if (!hf_db_int(db, "SELECT 1 FROM audit LIMIT 1", NULL))
+        return hf_db_status(db);
+    if (hf_db_begin(db) == HF_OK) {
+        if (hf_config_bool(&req->config, "upkeep.daily")) {
+            if (back_up(req, db) != HF_OK)
+                hf_fault_record(req, req->err.message);
+            hf_upkeep_tidy(req, db);
+        }
+        hf_health_measure(req, db);
+        set_meta_number(req, db, LAST_RUN_KEY, req->now_ms);
+    }
+    return hf_db_end(db, HF_OK);
+}
