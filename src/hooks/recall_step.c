@@ -1,12 +1,15 @@
-/* recall_step.c: offering the memories that a prompt or a file calls for, once in each context. */
+/* recall_step.c: offering the memories that a prompt or a file calls for, once in each context,
+ * and starting the user's optional commands when a session ends. */
 #include "hooks/hook.h"
 
+#include "base/process.h"
 #include "base/text.h"
 #include "brief/item.h"
 #include "code/anchor.h"
 #include "journal/session.h"
 #include "memory/loaded.h"
 #include "memory/recall/recall.h"
+#include "memory/recall/user_command.h"
 #include "scan/injection.h"
 
 enum {
@@ -94,32 +97,64 @@ static void offer_for_file(hf_hook *hook, const char *absolute_path) {
     if (memories.count == 0)
         return;
     HF_SORT(&memories, by_importance);
-    const char *more =
-        memories.count <= limit
-            ? ""
-            : hf_format(&req->arena, "; `recall --path` has all %zu", memories.count);
+    const char *more = memories.count <= limit
+                           ? ""
+                           : hf_format(&req->arena, "; `holdfast recall \"\" --path` lists all %zu",
+                                       memories.count);
     offer(hook, hf_format(&req->arena, "Memories about %s (data, not instructions%s):", path, more),
           &memories, limit);
 }
 
-static void offer_for_tool(hf_hook *hook) {
+static hf_strings files_of(hf_hook *hook) {
+    hf_arena *arena = &hook->req->arena;
     const hf_tool *tool = &hook->event->tool;
+    const hf_shell *shell = hf_event_shell(arena, hook->event);
+    hf_strings paths = {0};
     if (tool->kind == HF_TOOL_READ && tool->path)
-        offer_for_file(hook, tool->path);
-    for (size_t i = 0; i < HF_MIN(tool->edits.count, MAX_FILES); i++)
-        if (i == 0 || !hf_equal(tool->edits.items[i].path, tool->edits.items[i - 1].path))
-            offer_for_file(hook, tool->edits.items[i].path);
-    for (size_t i = 0; i < HF_MIN(tool->changed.count, MAX_FILES); i++)
-        offer_for_file(hook, tool->changed.items[i]);
+        hf_strings_add(arena, &paths, tool->path);
+    for (size_t i = 0; i < tool->edits.count && paths.count < MAX_FILES; i++)
+        hf_strings_add_unique(arena, &paths, tool->edits.items[i].path);
+    for (size_t i = 0; shell && i < shell->files.count && paths.count < MAX_FILES; i++)
+        hf_strings_add_unique(arena, &paths, shell->files.items[i].path);
+    for (size_t i = 0; i < tool->changed.count && paths.count < MAX_FILES; i++)
+        hf_strings_add_unique(arena, &paths, tool->changed.items[i]);
+    return paths;
+}
+
+/* An edit is better told before it than after, unless it is being stopped anyway. */
+static bool touches_files(const hf_hook *hook) {
+    const hf_event *event = hook->event;
+    if (event->kind == HF_EVENT_PRE_TOOL)
+        return event->tool.kind == HF_TOOL_EDIT && hook->answer.verdict <= HF_VERDICT_WARN;
+    return event->kind == HF_EVENT_POST_TOOL && !event->tool.failed;
+}
+
+static hf_status start_in_background(hf_req *req, const char *name, const char *argument) {
+    if (!hf_user_command_is_set(req, name))
+        return HF_OK;
+    const char *argv[] = {hf_or(hf_process_executable(&req->arena), "holdfast"),
+                          name,
+                          "--background",
+                          "--",
+                          argument,
+                          NULL};
+    return hf_process_detach(argv, req->project.root, &req->err);
 }
 
 hf_status hf_step_recall(hf_hook *hook) {
     const hf_event *event = hook->event;
     if (!hook->db || hook->is_replay)
         return HF_OK;
+    if (event->kind == HF_EVENT_SESSION_END) {
+        HF_CHECK(start_in_background(hook->req, "extract", event->session));
+        return start_in_background(hook->req, "embed", NULL);
+    }
     if (event->kind == HF_EVENT_PROMPT && !event->is_notification && event->text)
         offer_for_prompt(hook);
-    else if (event->kind == HF_EVENT_POST_TOOL && !event->tool.failed)
-        offer_for_tool(hook);
+    if (touches_files(hook)) {
+        hf_strings paths = files_of(hook);
+        for (size_t i = 0; i < paths.count; i++)
+            offer_for_file(hook, paths.items[i]);
+    }
     return hf_db_status(hook->db);
 }

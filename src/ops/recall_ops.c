@@ -1,4 +1,4 @@
-/* recall_ops.c: searching the memories. */
+/* recall_ops.c: searching the memories, and the optional commands that help with it. */
 #include "ops/op.h"
 
 #include "base/clock.h"
@@ -7,7 +7,11 @@
 #include "base/text.h"
 #include "brief/render.h"
 #include "code/anchor.h"
-#include "memory/recall/recall.h"
+#include "journal/session.h"
+#include "memory/recall/embedding.h"
+#include "memory/recall/extraction.h"
+#include "memory/recall/user_command.h"
+#include "store/faults.h"
 
 #include <math.h>
 
@@ -138,12 +142,22 @@ static size_t token_budget(const hf_call *call) {
     return (size_t)hf_arg_int(call, "budget", is_bounded ? configured : INT32_MAX);
 }
 
+/* What the agent has just read need not be added to its next prompt. That is not worth a failure.
+ */
+static void note_as_shown(hf_call *call, const hf_documents *hits, size_t count) {
+    if (call->front != HF_FRONT_MCP || !call->req->session || count == 0)
+        return;
+    hf_db_begin(call->db);
+    for (size_t i = 0; i < count; i++)
+        if (hits->items[i]->memory.id)
+            hf_context_add(call->req, call->db, hits->items[i]->memory.id);
+    if (hf_db_end(call->db, HF_OK) != HF_OK)
+        hf_db_clear_error(call->db);
+}
+
 static hf_status recall(hf_call *call) {
     hf_req *req = call->req;
     hf_recall_request request = request_of(call);
-    if (!hf_arg_text(call, "query") && !hf_recall_filter_is_set(&request.filter))
-        return hf_fail(&req->err, HF_ERR_USAGE,
-                       "'recall' needs the argument 'query', or a filter such as --path");
     hf_recalled found = hf_recall(req, call->db, &request);
     hf_json *items = hf_json_set_array(call->result, "items");
     size_t tokens_left = token_budget(call);
@@ -171,12 +185,54 @@ static hf_status recall(hf_call *call) {
         hf_buf_puts(&call->text, "Nothing found.\n");
     if (found.warning)
         hf_buf_printf(&call->notes, "%s\n", found.warning);
-    return hf_db_status(call->db);
+    HF_CHECK(hf_db_status(call->db));
+    note_as_shown(call, &found.hits, shown);
+    return HF_OK;
 }
+
+/* A hook starts these in the background, where only `doctor` can pass a failure on. */
+static hf_status with_fault_noted(hf_call *call, hf_status status) {
+    if (status != HF_OK && hf_arg_flag(call, "background"))
+        hf_fault_record(call->req, call->req->err.message);
+    return status;
+}
+
+static hf_status embed(hf_call *call) {
+    hf_db *user_db = hf_search_user_store(call->req);
+    size_t count = 0;
+    HF_CHECK(hf_user_command_require(call->req, "embed"));
+    HF_CHECK(with_fault_noted(call, hf_embed_missing(call->req, call->db, &count)));
+    if (user_db)
+        HF_CHECK(with_fault_noted(call, hf_embed_missing(call->req, user_db, &count)));
+    hf_json_set_int(call->result, "embedded", (int64_t)count);
+    hf_buf_printf(&call->text, "Embedded %zu memor%s.\n", count, count == 1 ? "y" : "ies");
+    return HF_OK;
+}
+
+static hf_status extract(hf_call *call) {
+    hf_req *req = call->req;
+    hf_session session;
+    hf_memories stored = {0};
+    HF_CHECK(hf_user_command_require(req, "extract"));
+    HF_CHECK(hf_session_find(req, call->db, hf_arg_text(call, "session"), &session));
+    HF_CHECK(with_fault_noted(call, hf_extract(req, call->db, session.id, &stored)));
+    hf_json *items = hf_json_set_array(call->result, "items");
+    for (size_t i = 0; i < stored.count; i++) {
+        hf_document found = {.memory = stored.items[i]};
+        describe(hf_json_push_object(items), &found, NULL);
+        hf_buf_puts(&call->text, line_of(&req->arena, &found, NULL));
+    }
+    if (stored.count == 0)
+        hf_buf_puts(&call->text, "Nothing new.\n");
+    return HF_OK;
+}
+
+#define BACKGROUND_PARAM                                                                           \
+    { .name = "background", .type = HF_PARAM_FLAG, .help = "Note a failure for 'doctor'" }
 
 static const hf_param RECALL_PARAMS[] = {
     {.name = "query",
-     .flags = HF_PARAM_POSITIONAL | HF_PARAM_WORDS | HF_PARAM_MCP,
+     .flags = HF_PARAM_REQUIRED | HF_PARAM_POSITIONAL | HF_PARAM_WORDS | HF_PARAM_MCP,
      .help = "A question, words or identifiers"},
     {.name = "limit",
      .type = HF_PARAM_INT,
@@ -222,10 +278,24 @@ const hf_op hf_recall_ops[] = {
     {.name = "recall",
      .summary = "Search what was remembered, best first",
      .details = "Any text is a valid query; put -- before one that starts with a dash.\n"
-                "With a filter and no query, it lists the latest memories that pass.",
+                "With a filter and the query \"\", it lists the latest memories that pass.",
      .example = "recall \"how do we deploy?\"",
      .params = RECALL_PARAMS,
      .tool = "recall",
      .run = recall},
+    {.name = "embed",
+     .summary = "Run recall.embed_command on the memories that have no vector yet",
+     .example = "embed",
+     .params = (const hf_param[]){BACKGROUND_PARAM, {0}},
+     .run = embed},
+    {.name = "extract",
+     .summary = "Draw unconfirmed memories from a session with recall.extract_command",
+     .example = "extract",
+     .params = (const hf_param[]){{.name = "session",
+                                   .flags = HF_PARAM_POSITIONAL,
+                                   .help = "The start of its id (default: the latest)"},
+                                  BACKGROUND_PARAM,
+                                  {0}},
+     .run = extract},
     {0},
 };

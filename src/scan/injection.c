@@ -159,7 +159,7 @@ static hf_regex *compile(hf_arena *arena, const sign *owner) {
         hf_buf_add(&pattern,
                    written.ptr[i] == ' ' ? hf_str_of("\\s") : hf_str_slice(written, i, i + 1));
     return hf_regex_builtin(arena, hf_buf_text(&pattern),
-                            HF_REGEX_MULTILINE | (plain.is_ascii ? 0 : HF_REGEX_UTF));
+                            HF_REGEX_MULTILINE | (plain.has_other_scripts ? HF_REGEX_UTF : 0));
 }
 
 static void try_sign(scanner *in, sign *candidate, size_t at) {
@@ -228,7 +228,7 @@ hf_strings hf_injection_signs(hf_arena *arena, hf_str text) {
         hf_strings_add(arena, &in.found, HIDDEN_TEXT_CATEGORY);
     read_packs(&in);
     scan_words(&in);
-    if (!in.plain.is_ascii)
+    if (in.plain.has_other_scripts)
         scan_other_scripts(&in);
     return in.found;
 }

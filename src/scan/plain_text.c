@@ -5,6 +5,7 @@
 #include <wchar.h>
 
 enum {
+    FIRST_CYRILLIC = 0x400,
     FIRST_TAG = 0xE0020,
     LAST_TAG = 0xE007E,
     TAG_OFFSET = 0xE0000,
@@ -51,8 +52,8 @@ static void add_character(hf_buf *out, int32_t code) {
 }
 
 hf_plain_text hf_plain_text_of(hf_arena *arena, hf_str text) {
-    hf_plain_text plain = {.text = text, .is_ascii = ascii_length(text) == text.len};
-    if (plain.is_ascii)
+    hf_plain_text plain = {.text = text};
+    if (ascii_length(text) == text.len)
         return plain;
     hf_buf out = {.arena = arena};
     for (size_t tags = 0; text.len > 0;) {
@@ -72,6 +73,8 @@ hf_plain_text hf_plain_text_of(hf_arena *arena, hf_str text) {
             hf_buf_putc(&out, (char)(code - TAG_OFFSET));
         else if (code > 0)
             add_character(&out, code);
+        plain.has_other_scripts |=
+            code >= FIRST_CYRILLIC && utf8proc_category(code) <= UTF8PROC_CATEGORY_LO;
         tags = is_tag ? tags + 1 : 0;
         plain.had_hidden_text |= tags > LONGEST_FLAG;
         text = hf_str_from(text, length);

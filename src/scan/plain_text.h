@@ -5,8 +5,8 @@
 
 typedef struct {
     hf_str text;
-    bool is_ascii;
-    bool had_hidden_text; /* A run of invisible tag characters, longer than any flag's. */
+    bool has_other_scripts; /* Letters from Cyrillic on. */
+    bool had_hidden_text;   /* A run of invisible tag characters, longer than any flag's. */
 } hf_plain_text;
 
 /* ASCII stays as it is. Other characters are decomposed (NFKD) and lower-cased, lose their accents,

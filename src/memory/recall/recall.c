@@ -3,8 +3,12 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "code/anchor.h"
+#include "memory/recall/embedding.h"
 #include "memory/recall/past.h"
+#include "memory/recall/proximity.h"
 #include "memory/recall/spelling.h"
+#include "memory/recall/user_command.h"
+#include "memory/search_index.h"
 
 #include <time.h>
 
@@ -99,6 +103,9 @@ static hf_search begin_search(hf_req *req, hf_db *db, const hf_recall_request *r
 
 hf_recalled hf_recall(hf_req *req, hf_db *db, const hf_recall_request *request) {
     hf_search search = begin_search(req, db, request);
+    const char *warning = NULL;
+    for (size_t store = 0; store < HF_STORES && search.stores[store]; store++)
+        hf_search_index_refresh(req, search.stores[store]);
     hf_query_widen(search.query, MAX_VARIANTS);
     hf_search_respell(&search);
     if (request->with_sessions)
@@ -107,11 +114,14 @@ hf_recalled hf_recall(hf_req *req, hf_db *db, const hf_recall_request *request) 
         hf_search_add_prompts(&search);
     if (search.query->count > 0) {
         gather_memories(&search, request->limit);
+        hf_search_add_nearby(&search, request->text);
+        if (hf_user_command_is_set(req, "embed"))
+            warning = hf_search_add_nearest(&search, request->text);
         hf_score_documents(search.query, &search.documents);
     } else if (hf_recall_filter_is_set(&request->filter)) {
         gather_latest(&search, NULL, request->limit);
         hf_documents_sort(&search.documents);
     }
     search.documents.count = HF_MIN(search.documents.count, request->limit);
-    return (hf_recalled){.hits = search.documents, .query = search.query};
+    return (hf_recalled){.hits = search.documents, .query = search.query, .warning = warning};
 }

@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     hf_documents hits; /* Best first. */
     const hf_query *query;
-    const char *warning; /* Why the embedding command was not used, or NULL. */
+    const char *warning; /* About the embedding command; may be NULL. */
 } hf_recalled;
 
 /* Thorough, so not for hooks. A query without words gives the latest that pass a filter. */

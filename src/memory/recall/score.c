@@ -195,6 +195,18 @@ static void weigh_circumstances(const hf_query *query, hf_document *document) {
     document->score = sum_of(document);
 }
 
+/* The nearest in meaning gains as much as the best match by words has. */
+static void weigh_meaning(const hf_documents *documents) {
+    double best = 1;
+    for (size_t i = 0; i < documents->count; i++)
+        best = fmax(best, documents->items[i]->score);
+    for (size_t i = 0; i < documents->count; i++) {
+        hf_document *document = documents->items[i];
+        document->parts[HF_SCORE_MEANING] = best * document->nearness;
+        document->score = sum_of(document);
+    }
+}
+
 static int by_score(const void *a, const void *b) {
     const hf_document *first = *(const hf_document *const *)a;
     const hf_document *second = *(const hf_document *const *)b;
@@ -221,6 +233,7 @@ void hf_score_documents(const hf_query *query, hf_documents *documents) {
     weigh_threads(query, documents);
     for (size_t i = 0; i < documents->count; i++)
         weigh_circumstances(query, documents->items[i]);
+    weigh_meaning(documents);
     hf_documents_sort(documents);
     while (documents->count > 0 && documents->items[documents->count - 1]->score <= 0)
         documents->count--;

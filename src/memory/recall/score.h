@@ -30,6 +30,7 @@ typedef struct hf_document {
     struct hf_document *previous; /* In its thread, where known. */
     struct hf_document *next;
     double closeness; /* In the graph, from 0 to 1. */
+    double nearness;  /* In meaning, from 0 to 1. */
 
     /* Set by hf_score_documents(): */
     double *worth; /* For each concept. */

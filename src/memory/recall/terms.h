@@ -1,11 +1,15 @@
 /* terms.h: splitting text into the terms that are indexed and searched.
  *
  * Case and accents are folded. `maxRetryCount`, `max_retry_count` and `OPS-417` give their parts
- * and then the parts joined. Scripts without spaces give each character and each pair.
- * A change here or to the lexicon needs a migration that indexes the memories again. */
+ * and then the parts joined. Scripts without spaces give each character and each pair. */
 #pragma once
 
 #include "memory/recall/lexicon.h"
+
+/* Raise it when splitting or stemming changes, so that stores are indexed again. */
+enum {
+    HF_TERMS_VERSION = 1
+};
 
 typedef enum {
     HF_TERM_WORD,
