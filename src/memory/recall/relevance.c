@@ -20,6 +20,7 @@ static const double IMAGINED_DOCUMENTS = 30;
 
 /* In telling words, where one that no other memory has counts 1: */
 static const double REQUEST_WORD_SHARE = 0.35;
+static const double HALF_WORD_SHARE = 0.4; /* "Java" in "JavaScript". */
 static const double STAND_IN_SHARE = 0.6;
 static const double PHRASE_GAIN = 0.25;
 static const double MIN_SHARED = 1.1;
@@ -28,6 +29,15 @@ static const double MIN_LONE_WORD = 0.7; /* For "how do we deploy?", where one w
 static const double MIN_LONE_SHARE = 0.7;
 
 static const double MIN_SHARE_OF_BEST_SCORE = 0.7;
+
+static bool is_half_a_word(const hf_query *query, size_t index) {
+    for (size_t i = 0; i < query->count; i++) {
+        const hf_concept *whole = &query->concepts[i];
+        if (whole->parts & HF_CONCEPT_BIT(index) && whole->term.parts == 2 && !whole->term.is_code)
+            return true;
+    }
+    return false;
+}
 
 /* From 0 to 1, which a word has that at most one memory holds. */
 static double tellingness(const hf_query *query, size_t index) {
@@ -39,7 +49,7 @@ static double tellingness(const hf_query *query, size_t index) {
     if (hf_lexicon_is_request_word(query->lexicon, concept->term.text) ||
         concept->term.word.len < 2)
         return REQUEST_WORD_SHARE * rarity;
-    return concept->weight * fmax(rarity, 0);
+    return (is_half_a_word(query, index) ? HALF_WORD_SHARE : concept->weight) * fmax(rarity, 0);
 }
 
 typedef struct {

@@ -188,7 +188,15 @@ static bool skip_joiner(splitter *in, char joiner) {
     return true;
 }
 
+/* "GitHub", "Node.js": two parts and a capital are more often a product than an identifier. */
+static bool is_product_name(const splitter *in, size_t start, size_t first) {
+    hf_str written = hf_str_slice(in->text, start, in->at);
+    return in->terms.count - first == 2 && hf_is_upper(written.ptr[0]) &&
+           hf_str_find(written, "_") == HF_NOT_FOUND;
+}
+
 static void take_identifier(splitter *in) {
+    size_t start = in->at;
     size_t first = in->terms.count;
     bool is_code = false;
     for (;;) {
@@ -198,10 +206,11 @@ static void take_identifier(splitter *in) {
         else if (!skip_joiner(in, '-'))
             break;
     }
-    join_since(in, first, is_code);
+    join_since(in, first, is_code && !is_product_name(in, start, first));
 }
 
 static void take_dotted_name(splitter *in) {
+    size_t start = in->at;
     size_t first = in->terms.count;
     size_t names = 0;
     do {
@@ -209,7 +218,7 @@ static void take_dotted_name(splitter *in) {
         names++;
     } while (skip_joiner(in, '.'));
     if (names > 1)
-        join_since(in, first, true);
+        join_since(in, first, !is_product_name(in, start, first));
     take_contraction(in);
 }
 

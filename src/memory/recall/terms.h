@@ -23,7 +23,7 @@ typedef struct {
     hf_str word; /* Folded, but not stemmed. */
     hf_term_kind kind;
     size_t parts;
-    bool is_code;     /* JOINED by more than hyphens between words, unlike "read-only". */
+    bool is_code;     /* JOINED, and unlike "read-only" or a name such as "JavaScript". */
     bool is_capitals; /* "MIT", "US". */
     size_t sentence;  /* Counts from 0. */
 } hf_term;
