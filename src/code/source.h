@@ -1,16 +1,19 @@
 /* source.h: what one file defines, imports and refers to, read from its text alone.
  *
  * A "chain" is an expression with its locals worked out, as the resolver follows it: steps joined
- * by dots. The first is a name, "#3" (symbol 3 of this file), "%2" (import 2) or "?" (unknown).
+ * by dots. The first is a name, "#3" (symbol 3 of this file), "%2" (import 2), "?" (unknown) or
+ * "!" (among Rust's macros).
  * Each later one is a member's name, "(2" (a call with two arguments), "!" (an instance of the
- * type) or "^" (its base). After `cart = Cart()`, `cart.total()` has the chain "Cart.(0.total". */
+ * type), "^" (its base), "]" (a collection of those) or "[" (an element of it). After
+ * `cart = Cart()`, `cart.total()` has the chain "Cart.(0.total". */
 #pragma once
 
 #include "code/language.h"
 
 enum {
     HF_NO_SYMBOL = -1,
-    HF_ANY_COUNT = 255, /* Of arguments: unknown, or without a limit. */
+    HF_ANY_COUNT = 255,    /* Of arguments: unknown, or without a limit. */
+    HF_UNKNOWN_TYPE = '?', /* Among `parameter_types` and `argument_types`. */
     HF_SOURCE_MAX_BYTES = 1024 * 1024
 };
 
@@ -39,6 +42,9 @@ enum {
     HF_SYMBOL_OPEN = 32,     /* May have members that its text does not show. */
     HF_SYMBOL_BROKEN = 64,   /* Holds a syntax error. */
     HF_SYMBOL_ANONYMOUS = 128,
+    HF_SYMBOL_LOCAL = 256,        /* Defined in a function's body. */
+    HF_SYMBOL_OF_TRAIT = 512,     /* Implements a Rust trait: an inherent method comes first. */
+    HF_SYMBOL_TRANSPARENT = 1024, /* Its members are also those of its parent: a C enum. */
 };
 
 typedef struct {
@@ -55,6 +61,7 @@ typedef struct {
     uint32_t end_byte;
     int min_arguments; /* Without `self`. */
     int max_arguments;
+    const char *parameter_types; /* A one-byte hash each, to tell overloads apart; may be NULL. */
     const char *value; /* The chain of what it holds, returns or stands for; may be NULL. */
     const char *owner; /* For a method written outside its type, the type's chain; else NULL. */
     const char *bases; /* Chains separated by spaces; may be NULL. */
@@ -98,8 +105,9 @@ typedef struct {
     const char *name;
     const char *chain; /* The receiver's steps, if it has one, and then the name. */
     int line;
-    uint32_t byte; /* Where the name starts. */
-    int arguments; /* Of a call. */
+    uint32_t byte;              /* Where the name starts. */
+    int arguments;              /* Of a call. */
+    const char *argument_types; /* Like a symbol's `parameter_types`. */
 } hf_ref;
 
 typedef struct {
