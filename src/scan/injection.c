@@ -10,7 +10,8 @@
 enum {
     MIN_TEXT_BYTES = 12,
     MAX_TEXT_BYTES = 1 << 20,
-    REACH_BYTES = 200, /* How far a sign extends to either side of its word. */
+    REACH_BYTES = 200,  /* How far a sign extends to either side of its word. */
+    MAX_WAKINGS = 1000, /* Of one sign, so that a text made of its words cannot stall a hook. */
     BUCKETS = 1024
 };
 
@@ -22,6 +23,7 @@ typedef struct {
     const char *lines; /* Those after its `word` line. */
     hf_str near;       /* Read when it is first woken. */
     hf_regex *pattern;
+    size_t wakings;
 } sign;
 
 typedef struct trigger {
@@ -163,6 +165,8 @@ static hf_regex *compile(hf_arena *arena, const sign *owner) {
 }
 
 static void try_sign(scanner *in, sign *candidate, size_t at) {
+    if (++candidate->wakings > MAX_WAKINGS)
+        return;
     for (size_t i = 0; i < in->found.count; i++)
         if (hf_str_is(candidate->category, in->found.items[i]))
             return;

@@ -69,6 +69,15 @@ def test_a_damaged_cache_of_vectors_is_replaced(project):
     assert found(project, "cat") == found(project, "feline") == ["The cat sleeps"]
 
 
+def test_a_purge_leaves_no_term_and_no_vector(project):
+    load(project, "The cat is called Zanzibarish", *PETS)
+    use(project, "embed", "import sys\nfor line in sys.stdin: print([1, len(line)])")
+    id = project.json("recall", "zanzibarish")["items"][0]["id"]
+    project.run("forget", id, "--purge", terminal=True, input="y\n")
+    assert b"anzibar" not in project.stored_bytes()
+    assert not (project.store / "embeddings.db").exists()
+
+
 def test_no_blocking_hook_runs_the_embedder(project):
     load(project, *PETS)
     use(project, "embed", EMBEDDER)
