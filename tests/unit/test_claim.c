@@ -65,6 +65,11 @@ static void test_look_alikes_stay_apart(void **state) {
         {"Staging has 2 replicas", "Production has 6 replicas"},
         {"This is fact number 17", "This is fact number 18"},
         {"The product is slow", "The production is slow"},
+        {"Todo: Stripe", "Todo: Zendesk"},
+        {"Ana: Thanks, Ben! See you.", "Ana: Hello, Chris! See you."},
+        {"The endpoint is idempotent", "The endpoint is public"},
+        {"The database is read-only", "The database is Postgres"},
+        {"Keys are stored as SHA-256 hashes", "The key limit is now 300 requests per minute"},
         {"We use pnpm", "We use pnpm because it saves disk"},
     };
     expect_all(pairs, HF_COUNT(pairs), HF_RELATION_INDEPENDENT);

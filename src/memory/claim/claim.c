@@ -144,6 +144,8 @@ static void read_verb(parser *in, hf_token token) {
         in->claim.mood = HF_MOOD_NEED;
     bool says_little = role < HF_ROLE_CHANGED || role == HF_ROLE_COLON || is_change ||
                        (role >= HF_ROLE_USE && role <= HF_ROLE_PLACE) || role == HF_ROLE_PERFORMS;
+    if (token.is_opposite)
+        deny(in);
     if (!says_little)
         add_term(in, token, HF_PART_VERB);
     bool names_former = role == HF_ROLE_REPLACED && is_change && !in->verb.is_passive;
@@ -186,6 +188,10 @@ static void read_content(parser *in, size_t at) {
         token.role = is_noun || token.role <= HF_ROLE_REPLACED ? HF_ROLE_WORD : HF_ROLE_WEAK;
         token.key = hf_uninflect(in->arena, token.word);
     }
+    /* "The main database" is "the database"; "the main branch" is one of several. */
+if (hf_str_is(token.key, "main") && at + 1 < in->verb.start && role_at(in, at + 1) == HF_ROLE_ATTRIBUTE && !hf_str_is(in->tokens.items[at + 1].key, "branch"))
+ token = (hf_token){.role = HF_ROLE_WEAK, .key = token.key, .word = token.word};
+if (token.is_opposite) token.key = hf_uninflect(in->arena, token.word);
     hf_claim_term *term = add_term(in, token, in->part);
     bool is_direct = at > in->verb.main && in->link == HF_ROLE_COMMA;
     bool is_subject = at < in->verb.start && at >= in->verb.subject;
@@ -240,6 +246,13 @@ static bool has_term(const hf_claim *claim, hf_part part, hf_role first, hf_role
     return false;
 }
 
+static bool names_team(const parser *in) {
+    for (size_t i = 0; i < in->tokens.count; i++)
+        if (hf_str_is(in->tokens.items[i].key, "team"))
+            return true;
+    return false;
+}
+
 static bool is_copula(const parser *in) {
     return in->verb_role == HF_ROLE_COPULA || in->verb_role == HF_ROLE_COLON;
 }
@@ -274,7 +287,7 @@ static void turn_round(parser *in) {
     bool inverted = !replaces && is_inverted(in);
     for (size_t i = 0; i < in->claim.terms.count; i++) {
         hf_claim_term *term = &in->claim.terms.items[i];
-        if (is_copula(in))
+        if (is_copula(in) || in->verb_role == HF_ROLE_MUST || in->verb_role == HF_ROLE_MAY)
             term->is_actor = term->is_object = false;
         if (replaces && term->part == HF_PART_SUBJECT)
             term->part = in->verb.is_passive ? HF_PART_FORMER : HF_PART_ANSWER;
@@ -287,8 +300,7 @@ static void turn_round(parser *in) {
 
 static void mark_sole_answers(parser *in) {
     hf_claim *claim = &in->claim;
-    bool has_role = in->verb_role == HF_ROLE_ROLE ||
-                    has_term(claim, HF_PART_SUBJECT, HF_ROLE_ROLE, HF_ROLE_ROLE);
+    bool has_role_noun = is_copula(in) && has_term(claim, HF_PART_SUBJECT, HF_ROLE_ROLE, HF_ROLE_ROLE);
     bool has_attribute = has_term(claim, HF_PART_SUBJECT, HF_ROLE_ATTRIBUTE, HF_ROLE_ATTRIBUTE);
     bool has_purpose = has_term(claim, HF_PART_SCOPE, HF_ROLE_CHANGED, HF_ROLE_NAME);
     bool is_command = !has_term(claim, HF_PART_SUBJECT, HF_ROLE_CHANGED, HF_ROLE_NAME) &&
@@ -298,13 +310,21 @@ static void mark_sole_answers(parser *in) {
         bool is_direct = term->preposition.len == 0;
         if ((term->part != HF_PART_ANSWER && !term->is_modifier) || claim->is_additive)
             continue;
-        term->is_label = has_role || (is_copula(in) && has_attribute && is_direct);
+        bool is_party = term->token.role == HF_ROLE_NAME || i == 0 || names_team(in);
+bool takes_role = tells_of_change(in) && has_term(claim, HF_PART_SUBJECT, HF_ROLE_ROLE, HF_ROLE_ROLE);
+if ((in->verb_role == HF_ROLE_ROLE && (term->is_actor || (is_direct && is_party))) || (is_party && (takes_role || (has_role_noun && is_direct))))
+            term->label = HF_LABEL_PARTY;
+        else if (is_copula(in) && has_attribute && is_direct)
+            term->label = HF_LABEL_ATTRIBUTE;
+        /* In "the mobile team" it is only a name. */
+        if (term->label == HF_LABEL_PARTY && term->token.role == HF_ROLE_SETTING)
+            term->token.role = HF_ROLE_WORD;
         if (in->verb_role == HF_ROLE_USE)
             term->is_sole = has_purpose || !is_direct || (in->verb.is_passive && !term->is_object);
         else if (in->verb_role != HF_ROLE_NEED)
             term->is_sole = is_direct ? is_copula(in) || term->is_actor || in->verb.is_passive
                                       : !is_command || hf_str_is(term->preposition, "with");
-        term->is_sole |= term->is_label;
+        term->is_sole |= term->label != HF_LABEL_NONE;
     }
 }
 
@@ -315,6 +335,8 @@ static hf_claim read_clause(const hf_vocabulary *vocabulary, hf_str text) {
                  .link = HF_ROLE_COMMA};
     in.verb = hf_verb_find(&in.tokens);
     in.verb_role = role_at(&in, in.verb.main);
+if (in.verb_role == HF_ROLE_PERFORMS && names_team(&in))
+ in.verb_role = HF_ROLE_ROLE;
     for (size_t at = 0; at < in.tokens.count; at++)
         read_token(&in, at);
     hf_claim *claim = &in.claim;

@@ -13,6 +13,13 @@ typedef enum {
     HF_PART_REASON,
 } hf_part;
 
+/* An answer that any word could be. */
+typedef enum {
+    HF_LABEL_NONE,
+    HF_LABEL_ATTRIBUTE, /* "The default region is ..." */
+    HF_LABEL_PARTY,     /* "... owns billing" */
+} hf_label;
+
 typedef struct {
     hf_token token;
     hf_part part;
@@ -21,8 +28,8 @@ typedef struct {
     bool is_modifier;   /* A value that only says which thing is meant: "Python files". */
     bool is_actor;
     bool is_object;
-    bool is_sole;  /* The wording leaves room for one answer only, whatever it is. */
-    bool is_label; /* It answers an attribute, or names who has a role: any word will do. */
+    bool is_sole; /* The wording leaves room for one answer only, whatever it is. */
+    hf_label label;
 } hf_claim_term;
 
 typedef enum {

@@ -1,5 +1,11 @@
 #include "memory/claim/compare.h"
 
+#include "memory/claim/rivals.h"
+
+enum {
+    MAX_UNEXPLAINED_TERMS = 3
+};
+
 typedef HF_LIST(const hf_claim_term *) term_list;
 
 typedef struct {
@@ -11,7 +17,8 @@ typedef struct {
     const hf_vocabulary *vocabulary;
     side earlier;
     side later;
-    size_t shared; /* Terms on both sides that say something. */
+    size_t shared;        /* Terms on both sides that say something. */
+    bool has_like_rivals; /* Two values of a class compete after the same preposition. */
 } pairing;
 
 /* How much a term that only one side has stands in the way of calling them the same subject. */
@@ -187,94 +194,23 @@ static hf_relation compare_alike(const pairing *pair) {
     return HF_RELATION_DUPLICATE;
 }
 
-static bool is_open_word(const hf_claim_term *term) {
-    hf_role role = term->token.role;
-    return role == HF_ROLE_NAME ||
-           (role >= HF_ROLE_ADDITIVE && role <= HF_ROLE_WORD && role != HF_ROLE_WEAK &&
-            role != HF_ROLE_MINOR && role != HF_ROLE_SETTING);
-}
-
-static hf_relation compare_quantities(const pairing *pair, const hf_claim_term *a,
-                                      const hf_claim_term *b) {
-    if (!hf_str_equal(a->token.form, b->token.form) ||
-        (a->anchor.len && b->anchor.len && !hf_str_equal(a->anchor, b->anchor)))
-        return HF_RELATION_INDEPENDENT;
-    /* One can support two versions, but not have two sizes. */
-    bool is_additive = pair->earlier.claim->is_additive && pair->later.claim->is_additive;
-    return is_additive && a->anchor.len ? HF_RELATION_INDEPENDENT : HF_RELATION_CONTRADICTS;
-}
-
-static hf_relation compare_values(const pairing *pair, const hf_claim_term *a,
-                                  const hf_claim_term *b) {
-    const hf_value_class *first = a->token.value_class;
-    const hf_value_class *second = b->token.value_class;
-    bool is_sole = (a->is_sole && b->is_sole) || pair->later.claim->tells_change;
-    if (first == second)
-        return !first->is_loose || is_sole ? HF_RELATION_CONTRADICTS : HF_RELATION_DOUBTFUL;
-    bool are_kin = first->family.len > 0 && hf_str_equal(first->family, second->family);
-    return are_kin && is_sole && pair->shared > 0 ? HF_RELATION_CONTRADICTS
-                                                  : HF_RELATION_INDEPENDENT;
-}
-
-/* Where the vocabulary knows one of the two at most, the wording has to show that they compete. */
-static hf_relation compare_open(const pairing *pair, const hf_claim_term *a,
-                                const hf_claim_term *b) {
-    bool tells_change = pair->later.claim->tells_change;
-    bool a_is_named = a->token.role >= HF_ROLE_VALUE;
-    bool b_is_named = b->token.role >= HF_ROLE_VALUE;
-    if ((!a_is_named && !is_open_word(a)) || (!b_is_named && !is_open_word(b)) || pair->shared == 0)
-        return HF_RELATION_INDEPENDENT;
-    if (a->is_label && (b->is_label || tells_change))
-        return HF_RELATION_CONTRADICTS;
-    bool are_paths = hf_str_is(a->token.form, "path") && hf_str_is(b->token.form, "path");
-    bool same_frame = hf_str_equal(a->preposition, b->preposition) || are_paths;
-    if (!a->is_sole || !(b->is_sole || tells_change) || !(same_frame || tells_change))
-        return tells_change && a_is_named && b_is_named ? HF_RELATION_DOUBTFUL
-                                                        : HF_RELATION_INDEPENDENT;
-    bool same_form = hf_str_equal(a->token.form, b->token.form) || !a->token.form.len ||
-                     !b->token.form.len ||
-                     (!hf_str_is(a->token.form, "path") && !hf_str_is(b->token.form, "path"));
-    if (a_is_named && b_is_named && same_form)
-        return HF_RELATION_CONTRADICTS;
-    bool is_complement = a->preposition.len == 0 && !a->is_object && !a->is_actor;
-    if (tells_change)
-        return is_complement ? HF_RELATION_DOUBTFUL : HF_RELATION_CONTRADICTS;
-    bool is_means =
-        hf_str_among(a->preposition, "with by to") || (!is_complement && !a->preposition.len);
-    return is_means || (!is_complement && (a_is_named || b_is_named)) ? HF_RELATION_DOUBTFUL
-                                                                      : HF_RELATION_INDEPENDENT;
-}
-
-static hf_relation compare_answers(const pairing *pair, const hf_claim_term *a,
-                                   const hf_claim_term *b) {
-    if ((a->part != HF_PART_ANSWER && !a->is_modifier) ||
-        (b->part != HF_PART_ANSWER && !b->is_modifier) || (a->is_modifier && b->is_modifier))
-        return HF_RELATION_INDEPENDENT;
-    if (a->token.role == HF_ROLE_QUANTITY || b->token.role == HF_ROLE_QUANTITY)
-        return a->token.role == b->token.role ? compare_quantities(pair, a, b)
-                                              : HF_RELATION_INDEPENDENT;
-    if (find(pair->later.claim, a->token.key, false) && a->token.role != HF_ROLE_WEAK &&
-        find(pair->later.claim, a->token.key, false)->part == HF_PART_FORMER)
-        return HF_RELATION_CONTRADICTS;
-    if (pair->earlier.claim->is_additive || pair->later.claim->is_additive)
-        return HF_RELATION_INDEPENDENT;
-    if (a->token.role == HF_ROLE_VALUE && b->token.role == HF_ROLE_VALUE)
-        return compare_values(pair, a, b);
-    return compare_open(pair, a, b);
-}
-
 /* Takes the rest of a name of several words off the list, with the term at `at`. */
 static void strike(term_list *own, size_t at) {
     const hf_claim_term *term = own->items[at];
     own->items[at] = NULL;
-    bool is_name = term->is_label || term->token.role == HF_ROLE_NAME;
+    bool is_name = term->label || term->token.role == HF_ROLE_NAME;
     for (size_t i = 0; is_name && i < own->count; i++) {
         const hf_claim_term *other = own->items[i];
-        if (other && other->part == HF_PART_ANSWER && is_open_word(other) &&
+        if (other && other->part == HF_PART_ANSWER && hf_rivals_can_name(other) &&
             hf_str_equal(other->preposition, term->preposition) &&
-            (other->is_label || other->token.role == HF_ROLE_NAME))
+            (other->label || other->token.role == HF_ROLE_NAME))
             own->items[i] = NULL;
     }
+}
+
+static bool are_alike(const hf_claim_term *a, const hf_claim_term *b) {
+    return a->token.value_class && a->token.value_class == b->token.value_class &&
+           a->preposition.len > 0 && hf_str_equal(a->preposition, b->preposition);
 }
 
 /* Pairs off the answers that compete at least as surely as `wanted`. Returns whether any do. */
@@ -285,9 +221,11 @@ static bool strike_rivals(pairing *pair, hf_relation wanted, bool *only_quantiti
     for (size_t i = 0; i < earlier->count; i++) {
         for (size_t j = 0; j < later->count && earlier->items[i]; j++) {
             if (!later->items[j] ||
-                compare_answers(pair, earlier->items[i], later->items[j]) < wanted)
+                hf_rivals_compare(pair->earlier.claim, earlier->items[i], pair->later.claim,
+                                  later->items[j], pair->shared > 0) < wanted)
                 continue;
             *only_quantities &= earlier->items[i]->token.role == HF_ROLE_QUANTITY;
+            pair->has_like_rivals |= are_alike(earlier->items[i], later->items[j]);
             strike(earlier, i);
             strike(later, j);
             found = true;
@@ -302,9 +240,24 @@ static void strike_further_values(side *one) {
         const hf_claim_term *term = one->own.items[i];
         if (term && term->part == HF_PART_ANSWER &&
             (term->token.role == HF_ROLE_QUANTITY ||
-             (term->token.role == HF_ROLE_VALUE && term->token.value_class->implied.len <= 3)))
+             (term->token.role == HF_ROLE_VALUE && term->token.value_class->implied.len == 0)))
             one->own.items[i] = NULL;
     }
+}
+
+/* Before an amount, "allows" and "contains" say no more than "has". */
+static void strike_holding_verb(side *one) {
+    for (size_t i = 0; i < one->own.count; i++)
+        if (one->own.items[i] && one->own.items[i]->part == HF_PART_VERB && one->own.items[i]->token.role == HF_ROLE_ADDITIVE)
+            one->own.items[i] = NULL;
+}
+
+static size_t count_unexplained(const pairing *pair, const side *one) {
+    size_t count = 0;
+    for (size_t i = 0; i < one->own.count; i++)
+        count +=
+            one->own.items[i] && weight_of(pair, one, one->own.items[i], false) > WEIGHT_SLIGHT;
+    return count;
 }
 
 /* How far the terms that are left on either side let a finding stand. */
@@ -317,13 +270,21 @@ static hf_relation allowed_by_rest(const pairing *pair, bool only_quantities) {
     if (most <= WEIGHT_SLIGHT)
         return least == WEIGHT_NONE || tells_change ? HF_RELATION_CONTRADICTS
                                                     : HF_RELATION_DOUBTFUL;
-    if (most == WEIGHT_SETTING)
+    size_t unexplained =
+        count_unexplained(pair, &pair->earlier) + count_unexplained(pair, &pair->later);
+    if (most == WEIGHT_SETTING ||
+        (unexplained > MAX_UNEXPLAINED_TERMS && unexplained >= pair->shared))
         return HF_RELATION_INDEPENDENT;
     if (least > WEIGHT_SLIGHT)
-        return tells_change && most < WEIGHT_SUBJECT ? HF_RELATION_DOUBTFUL
-                                                     : HF_RELATION_INDEPENDENT;
+        return (tells_change && most < WEIGHT_SUBJECT) ||
+                       (most == WEIGHT_ATTRIBUTE && pair->has_like_rivals)
+                   ? HF_RELATION_DOUBTFUL
+                   : HF_RELATION_INDEPENDENT;
     if (most == WEIGHT_SUBJECT)
         return tells_change ? HF_RELATION_DOUBTFUL : HF_RELATION_INDEPENDENT;
+    /* What else the earlier one says would be lost with it. */
+    if (pair->shared == 0 || (earlier == WEIGHT_DETAIL && pair->earlier.claim->is_compound))
+        return HF_RELATION_DOUBTFUL;
     if (tells_change || (most == WEIGHT_ATTRIBUTE && !only_quantities))
         return HF_RELATION_CONTRADICTS;
     return HF_RELATION_DOUBTFUL;
@@ -337,14 +298,28 @@ static hf_relation compare_changed_answer(pairing *pair) {
         if (!strike_rivals(pair, found, &only_quantities))
             return HF_RELATION_INDEPENDENT;
     }
-    if (only_quantities && pair->shared == 0)
-        return HF_RELATION_INDEPENDENT;
-    strike_further_values(&pair->earlier);
+    if (only_quantities) {
+strike_holding_verb(&pair->earlier);
+strike_holding_verb(&pair->later);
+}
+strike_further_values(&pair->earlier);
     strike_further_values(&pair->later);
     hf_relation allowed = allowed_by_rest(pair, only_quantities);
-    if (pair->shared == 0 && !pair->later.claim->tells_change && allowed == HF_RELATION_DOUBTFUL)
+    if (pair->shared == 0 && allowed == HF_RELATION_DOUBTFUL)
         return HF_RELATION_INDEPENDENT;
     return HF_MIN(found, allowed);
+}
+
+/* "Not public" is "private", where there is no third way. */
+static bool denies_the_opposite(const pairing *pair) {
+    if (pair->shared == 0 || pair->earlier.own.count != 1 || pair->later.own.count != 1)
+        return false;
+    const hf_claim_term *a = pair->earlier.own.items[0];
+    const hf_claim_term *b = pair->later.own.items[0];
+    const hf_value_class *values = a->token.value_class;
+    return values && values == b->token.value_class && values->implied.len == 0 && !a->is_object &&
+           !b->is_object && a->part == HF_PART_ANSWER && b->part == HF_PART_ANSWER &&
+           hf_strings_split(pair->vocabulary->arena, values->entries, ' ').count == 2;
 }
 
 /* One side affirms and the other denies, but in more words. */
@@ -354,7 +329,7 @@ static hf_relation compare_wider_denial(pairing *pair) {
     const side *denied = pair->earlier.claim->is_denied ? &pair->earlier : &pair->later;
     side *affirmed = pair->earlier.claim->is_denied ? &pair->later : &pair->earlier;
     weight narrowing = heaviest(pair, denied, false);
-    if (narrowing > WEIGHT_ATTRIBUTE)
+    if (narrowing > WEIGHT_ATTRIBUTE || !affirmed->claim->has_verb)
         return HF_RELATION_INDEPENDENT;
     /* "The cache is off" is no denial of "The cache is fast". */
     if (pair->shared == 1 && !pair->later.claim->tells_change &&
@@ -368,9 +343,10 @@ static hf_relation compare_wider_denial(pairing *pair) {
     return HF_MIN(found, allowed);
 }
 
+/* A sentence after the first leans on those before it, so it must share more to be at odds. */
 static hf_relation compare_claims(const hf_vocabulary *vocabulary, const hf_claim *earlier,
-                                  const hf_claim *later) {
-    pairing pair = {vocabulary, {.claim = earlier}, {.claim = later}, 0};
+                                  const hf_claim *later, bool are_first) {
+    pairing pair = {vocabulary, {.claim = earlier}, {.claim = later}, 0, false};
     pair.shared = fill_side(vocabulary->arena, &pair.earlier, later);
     fill_side(vocabulary->arena, &pair.later, earlier);
     weight earlier_rest = heaviest(&pair, &pair.earlier, true);
@@ -379,12 +355,13 @@ static hf_relation compare_claims(const hf_vocabulary *vocabulary, const hf_clai
     if (pair.shared > 0 && HF_MAX(earlier_rest, later_rest) <= WEIGHT_SLIGHT)
         found = compare_alike(&pair);
     else if (earlier->is_denied != later->is_denied)
-        found = compare_wider_denial(&pair);
+        found = denies_the_opposite(&pair) ? HF_RELATION_DUPLICATE : compare_wider_denial(&pair);
     else if (!earlier->is_denied && !later->is_addition && !swaps_roles(earlier, later))
         found = compare_changed_answer(&pair);
     if (found == HF_RELATION_DUPLICATE)
         return found;
-    if (earlier->is_event || later->is_event)
+    bool is_clear = found == HF_RELATION_CONTRADICTS && pair.shared >= 2 && earlier->has_verb;
+if (earlier->is_event || later->is_event || (!are_first && !is_clear))
         return HF_RELATION_INDEPENDENT;
     return later->is_hedged ? HF_MIN(found, HF_RELATION_DOUBTFUL) : found;
 }
@@ -397,7 +374,8 @@ hf_relation hf_claims_compare(const hf_vocabulary *vocabulary, const hf_claims *
     for (size_t i = 0; i < earlier->count; i++) {
         hf_relation own = HF_RELATION_INDEPENDENT;
         for (size_t j = 0; j < later->count; j++) {
-            hf_relation found = compare_claims(vocabulary, &earlier->items[i], &later->items[j]);
+            hf_relation found =
+                compare_claims(vocabulary, &earlier->items[i], &later->items[j], i + j == 0);
             own = HF_MAX(own, found);
             repeated += found == HF_RELATION_DUPLICATE && i == j;
         }

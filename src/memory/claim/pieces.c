@@ -63,6 +63,21 @@ static bool is_amount_with_word(hf_str word) {
            is_plain(hf_str_from(word, digits + 1));
 }
 
+/* After "is", "unpinned" and "non-strict" say "not". Elsewhere they may name another thing. */
+static size_t denying_prefix(const cutter *cut, hf_str word) {
+    if (cut->pieces.count == 0 || !hf_str_among(cut->pieces.items[cut->pieces.count - 1].text,
+                                                "is are be now stay stays remain remains left"))
+        return 0;
+    if (hf_str_starts(word, "non-") && !hf_str_is(word, "non-blocking"))
+        return strlen("non-");
+    bool is_adjective =
+        hf_str_ends(word, "ed") || hf_str_ends(word, "ble") || hf_str_ends(word, "safe");
+    return is_adjective && hf_str_starts(word, "un") && !hf_str_starts(word, "under") &&
+                   !hf_str_starts(word, "uni")
+               ? strlen("un")
+               : 0;
+}
+
 static void add_word(cutter *cut, hf_str written) {
     hf_piece piece = {.is_quoted = cut->in_quotes};
     for (size_t i = cut->pieces.count == 0; i < written.len; i++)
@@ -71,6 +86,10 @@ static void add_word(cutter *cut, hf_str written) {
     hf_str word =
         hf_str_starts(written, "-") ? written : hf_str_of(hf_text_fold(cut->arena, written));
     const char *second = expand(&word);
+    size_t prefix = denying_prefix(cut, word);
+    if (prefix > 0)
+        add(cut, (hf_piece){0}, hf_str_of("not"));
+    word = hf_str_from(word, prefix);
     if (is_plain(word) || is_amount_with_word(word)) {
         for (hf_str part; hf_str_next(&word, '-', &part);) {
             piece.is_literal = !is_plain(part);

@@ -161,7 +161,7 @@ static size_t read_phrase(const reader *in, size_t words, hf_token *token) {
     token->role = sense->role;
     token->key = sense->key;
     token->value_class = sense->value_class;
-    token->is_known = true;
+    token->is_opposite = sense->is_opposite;
     if (piece->is_quoted && sense->role != HF_ROLE_VALUE && sense->role != HF_ROLE_SETTING) {
         token->role = HF_ROLE_NAME;
         token->form = hf_str_of("name");

@@ -7,9 +7,9 @@ typedef struct {
     hf_role role;
     hf_str key;
     const hf_value_class *value_class; /* VALUE */
-    hf_str form;   /* QUANTITY: its dimension. NAME: "path", "url", "option", "code" or "name". */
-    hf_str word;   /* Its first word, as inflected. */
-    bool is_known; /* The vocabulary has it. */
+    hf_str form; /* QUANTITY: its dimension. NAME: "path", "url", "option", "code" or "name". */
+    hf_str word; /* Its first word, as inflected. */
+    bool is_opposite;
 } hf_token;
 
 typedef HF_LIST(hf_token) hf_tokens;

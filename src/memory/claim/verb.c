@@ -1,5 +1,9 @@
 #include "memory/claim/verb.h"
 
+enum {
+    MAX_ASSIGNED_TOKENS = 3
+};
+
 static hf_role role_at(const hf_tokens *tokens, size_t at) {
     return at < tokens->count ? tokens->items[at].role : HF_ROLE_COMMA;
 }
@@ -33,6 +37,13 @@ static size_t subject_start(const hf_tokens *tokens) {
     return 0;
 }
 
+/* "Region: x" and "MAX_JOBS = 4" assign a value; "Note: x" does not. */
+static bool is_setting_name(const hf_token *token) {
+    return token->role == HF_ROLE_ATTRIBUTE || token->role == HF_ROLE_ROLE ||
+           hf_str_among(token->word, "version size count") ||
+           (hf_str_is(token->form, "code") && hf_str_find(token->word, "_") != HF_NOT_FOUND);
+}
+
 /* How surely the token at `at` starts the verb group; 0 if it cannot. */
 static int likelihood(const hf_tokens *tokens, size_t subject, size_t at) {
     const hf_token *token = &tokens->items[at];
@@ -44,7 +55,10 @@ static int likelihood(const hf_tokens *tokens, size_t subject, size_t at) {
     hf_role previous = before > subject ? role_at(tokens, before - 1) : HF_ROLE_COMMA;
     hf_role next = role_at(tokens, at + 1);
     if (token->role == HF_ROLE_COLON)
-        return at > subject ? 3 : 0;
+        return at > subject && is_setting_name(&tokens->items[at - 1]) &&
+                       tokens->count - at <= MAX_ASSIGNED_TOKENS
+                   ? 3
+                   : 0;
     if (!can_be_verb(token) || previous == HF_ROLE_ARTICLE || hf_role_is_preposition(previous) ||
         is_auxiliary(next))
         return 0;
@@ -114,7 +128,7 @@ hf_verb hf_verb_find(const hf_tokens *tokens) {
         verb.main = at;
     }
     const hf_token *main = &tokens->items[verb.main];
-    verb.is_passive = has_copula && !is_auxiliary(main->role) && !hf_str_ends(main->word, "ing");
-    verb.is_past |= !has_copula && main->role > HF_ROLE_NEED && is_participle(main);
+    verb.is_passive = has_copula && !is_auxiliary(main->role) && !hf_str_ends(main->word, "ing") && !hf_str_among(main->word, "responsible in");
+ verb.is_past |= !has_copula && main->role > HF_ROLE_NEED && is_participle(main);
     return verb;
 }

@@ -80,6 +80,13 @@ static void add_entries(hf_vocabulary *vocabulary, hf_str entries, hf_sense comm
         hf_sense *sense = HF_NEW(arena, hf_sense, 1);
         *sense = common;
         while (hf_str_next(&entry, '/', &word)) {
+            if (hf_str_starts(word, "!")) {
+                hf_sense *opposite = HF_NEW(arena, hf_sense, 1);
+                *opposite = *sense;
+                opposite->is_opposite = true;
+                sense = opposite;
+                word = hf_str_from(word, 1);
+            }
             hf_str stem = inflects ? hf_uninflect(arena, word) : word;
             if (!sense->key.ptr)
                 sense->key = stem;

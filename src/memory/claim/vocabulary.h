@@ -72,6 +72,7 @@ typedef struct {
     hf_role role;
     hf_str key; /* The same for all synonyms and inflections. */
     const hf_value_class *value_class;
+    bool is_opposite; /* It means "not" and the key: "reject" for "accept". */
 } hf_sense;
 
 typedef struct {
