@@ -3,6 +3,7 @@
 
 #include "base/id.h"
 #include "base/text.h"
+#include "journal/journal.h"
 #include "journal/session.h"
 #include "memory/capture.h"
 #include "memory/fix.h"
@@ -12,7 +13,7 @@
 #include "scan/injection.h"
 
 enum {
-    MAX_FIXES_PER_SESSION = 3,
+    MAX_FIXES_PER_CONTEXT = 3,
     MAX_NOTICE_BYTES = 120
 };
 
@@ -37,7 +38,7 @@ static hf_status keep(hf_hook *hook, hf_draft draft, hf_remembered *result) {
     hf_req *req = hook->req;
     *result = (hf_remembered){0};
     bool is_users = draft.memory.origin == HF_ORIGIN_USER;
-    if (!is_users && hf_injection_signs(&req->arena, hf_str_of(draft.memory.text)).count > 0)
+    if (hf_injection_signs(&req->arena, hf_str_of(draft.memory.text)).count > 0)
         return HF_OK;
     /* What was only overheard from the agent can open a conflict, but not settle one. */
     draft.strategy = is_users ? NULL : "manual";
@@ -47,11 +48,24 @@ static hf_status keep(hf_hook *hook, hf_draft draft, hf_remembered *result) {
     return status == HF_ERR_USAGE ? HF_OK : status; /* Nothing was left but tags. */
 }
 
-static hf_status capture_message(hf_hook *hook, hf_origin speaker) {
+/* The rules step runs first, and journals each sentence that it made use of. */
+static bool became_rule(hf_hook *hook, const char *sentence) {
+    hf_entry_filter filter = {
+        .session = hook->req->session, .kind = HF_ENTRY_RULE, .since_ms = hook->req->now_ms};
+    hf_entries used = hf_journal_list(hook->req, hook->db, filter);
+    for (size_t i = 0; i < used.count; i++)
+        if (hf_equal(used.items[i].subject, sentence))
+            return true;
+    return false;
+}
+
+static hf_status capture_message(hf_hook *hook, const char *message, hf_origin speaker) {
     hf_arena *arena = &hook->req->arena;
-    hf_captures captures = hf_capture(arena, hook->event->text, speaker);
+    hf_captures captures = hf_capture(arena, message, speaker);
     for (size_t i = 0; i < captures.count; i++) {
         const hf_captured *found = &captures.items[i];
+        if (!found->was_asked && became_rule(hook, found->sentence))
+            continue;
         hf_draft draft = {.memory = {.text = found->text, .kind = found->kind, .origin = speaker},
                           .how = speaker == HF_ORIGIN_USER ? "prompt" : "last message",
                           .quote = found->sentence};
@@ -68,7 +82,7 @@ static hf_status capture_message(hf_hook *hook, hf_origin speaker) {
 
 /* Takes one of the few fixes that a context may add: work by trial and error has dozens. */
 static bool take_fix_allowance(hf_hook *hook) {
-    for (int i = 0; i < MAX_FIXES_PER_SESSION; i++)
+    for (int i = 0; i < MAX_FIXES_PER_CONTEXT; i++)
         if (hf_context_add(hook->req, hook->db, hf_format(&hook->req->arena, "fix:%d", i)))
             return true;
     return false;
@@ -97,8 +111,10 @@ hf_status hf_step_memory(hf_hook *hook) {
         !hf_config_bool(&hook->req->config, "memory.capture"))
         return HF_OK;
     if (event->kind == HF_EVENT_PROMPT && !event->is_notification && hf_empty(event->agent))
-        return capture_message(hook, HF_ORIGIN_USER);
+        return capture_message(hook, event->text, HF_ORIGIN_USER);
+    if (event->kind == HF_EVENT_POST_TOOL && event->tool.feedback)
+        return capture_message(hook, event->tool.feedback, HF_ORIGIN_USER);
     if (event->kind == HF_EVENT_STOP)
-        return capture_message(hook, HF_ORIGIN_AGENT);
+        return capture_message(hook, event->text, HF_ORIGIN_AGENT);
     return event->kind == HF_EVENT_POST_TOOL ? capture_fix(hook) : HF_OK;
 }

@@ -105,15 +105,15 @@ static hf_captured read_request(const cue_book *book, hf_str text, size_t cue_le
     hf_str fact = after_cue(text, cue_length);
     if (hf_str_starts_nocase(fact, "that "))
         fact = hf_str_from(fact, sizeof "that");
-    bool is_habit =
+    bool is_standing =
         hf_str_starts_nocase(fact, "to always ") || hf_str_starts_nocase(fact, "to never ");
-    if (is_habit)
+    if (is_standing)
         fact = hf_str_from(fact, sizeof "to");
     if (opening(book, "not-a-fact", fact) || hf_str_starts_nocase(fact, "it ") ||
         count_words(fact) < MIN_FACT_WORDS)
         return (hf_captured){0};
     return (hf_captured){.text = as_sentence(book->arena, fact),
-                         .kind = is_habit ? "preference" : kind_of(book, fact),
+                         .kind = is_standing ? "preference" : kind_of(book, fact),
                          .was_asked = true};
 }
 
@@ -131,7 +131,21 @@ static bool stands_alone(const cue_book *book, hf_str said) {
     return said.len > 2 && !hf_is_digit(said.ptr[0]) && !mentions(book, "passing", said);
 }
 
+/* "Always fails on CI" and "Never mind" are no instructions, and "in this test" does not last. */
+static bool is_habit(const cue_book *book, hf_str said) {
+    hf_str verb = hf_str_slice(said, 0, hf_str_find(said, " "));
+    bool is_inflected =
+        hf_str_ends(verb, "ed") ||
+        (hf_str_ends(verb, "s") && !hf_str_ends(verb, "ss") && !hf_str_is(verb, "always"));
+    bool points = hf_str_find(said, "this ") != HF_NOT_FOUND && !mentions(book, "place", said);
+    return !is_inflected && !points && count_words(said) > 1 &&
+           !opening(book, "not-a-habit", said) && stands_alone(book, said);
+}
+
 static hf_captured read_unasked(const cue_book *book, hf_str text, hf_origin speaker) {
+    size_t habit = speaker == HF_ORIGIN_USER ? opening(book, "habit", text) : 0;
+    if (habit > 0 && is_habit(book, after_cue(text, habit)))
+        return (hf_captured){.text = as_sentence(book->arena, text), .kind = "preference"};
     size_t decision = opening(book, "decision", text);
     size_t argued = opening(book, "argued", text);
     size_t preference = speaker == HF_ORIGIN_USER ? opening(book, "preference", text) : 0;

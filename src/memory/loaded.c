@@ -11,6 +11,7 @@
 enum {
     MAX_FILE_BYTES = 256 * 1024,
     MAX_FILES = 64,
+    MAX_LABEL_BYTES = 24,
     MAX_IMPORT_DEPTH = 5,
     AUTO_MEMORY_LINES = 200 /* Claude Code loads no more of its MEMORY.md. */
 };
@@ -30,12 +31,29 @@ static hf_strings sentences_of(hf_arena *arena, hf_str text) {
     return hf_sentences(arena, hf_str_of(hf_tags_read(arena, hf_str_copy(arena, text)).bare_text));
 }
 
-static void add_line(hf_arena *arena, hf_loaded *loaded, hf_str line) {
-    hf_str visible = hf_str_slice(line, 0, hf_str_find(line, "<!--"));
-    hf_strings sentences = sentences_of(arena, hf_without_list_marker(visible));
-    for (size_t i = 0; i < sentences.count; i++)
-        if (hf_map_mark(arena, &loaded->wordings, wording_of(arena, hf_str_of(sentences.items[i]))))
-            hf_strings_add(arena, &loaded->sentences, sentences.items[i]);
+static void add_text(hf_arena *arena, hf_loaded *loaded, hf_str text) {
+    hf_strings sentences = sentences_of(arena, text);
+    for (size_t i = 0; i < sentences.count; i++) {
+        hf_str sentence = hf_str_of(sentences.items[i]);
+        hf_map_mark(arena, &loaded->wordings, wording_of(arena, sentence));
+        /* "**Testing:** run pytest" says "run pytest". */
+        size_t colon = hf_str_find(sentence, ":");
+        if (colon <= MAX_LABEL_BYTES)
+            hf_map_mark(arena, &loaded->wordings, wording_of(arena, hf_str_from(sentence, colon)));
+    }
+}
+
+/* A sentence may end with its line, or be wrapped over several: `paragraph` gathers those. */
+static void add_line(hf_loaded *loaded, hf_buf *paragraph, hf_str line) {
+    hf_str visible = hf_str_trim(hf_str_slice(line, 0, hf_str_find(line, "<!--")));
+    hf_str text = hf_without_list_marker(visible);
+    if (text.len == 0 || text.len < visible.len || hf_str_starts(hf_buf_str(paragraph), "#")) {
+        add_text(paragraph->arena, loaded, hf_buf_str(paragraph));
+        hf_buf_truncate(paragraph, 0);
+    }
+    add_text(paragraph->arena, loaded, text);
+    hf_buf_puts(paragraph, paragraph->len ? " " : "");
+    hf_buf_add(paragraph, text);
 }
 
 /* The Markdown files that `line` names as @path. */
@@ -60,12 +78,14 @@ static void add_file(hf_req *req, hf_loaded *loaded, const char *path, size_t ma
     if (loaded->paths.count >= MAX_FILES || hf_strings_contain(&loaded->paths, path))
         return;
     const char *content = hf_file_read_text(arena, path, MAX_FILE_BYTES);
-    if (!content)
+    /* A rule file with "paths:" in its front matter is loaded only for those paths. */
+    if (!content || (hf_starts(content, "---") && hf_contains(content, "\npaths:")))
         return;
     hf_strings_add(arena, &loaded->paths, path);
     hf_str rest = hf_str_skip_bom(hf_str_of(content));
+    hf_buf paragraph = {.arena = arena};
     for (hf_str line; max_lines > 0 && hf_str_next_line(&rest, &line); max_lines--) {
-        add_line(arena, loaded, line);
+        add_line(loaded, &paragraph, line);
         hf_strings imports = imports_of(arena, path, line);
         for (size_t i = 0; i < imports.count && depth < MAX_IMPORT_DEPTH; i++) {
             /* A repository's file must not direct a read outside the worktree. */
@@ -74,6 +94,7 @@ static void add_file(hf_req *req, hf_loaded *loaded, const char *path, size_t ma
                 add_file(req, loaded, imports.items[i], SIZE_MAX, depth + 1);
         }
     }
+    add_text(arena, loaded, hf_buf_str(&paragraph));
 }
 
 static void add_named(hf_req *req, hf_loaded *loaded, const char *dir, const char *name) {
@@ -141,7 +162,7 @@ const hf_loaded *hf_loaded_read(hf_req *req, hf_db *db) {
 
 bool hf_loaded_says(hf_req *req, hf_db *db, const char *text) {
     const hf_loaded *loaded = hf_loaded_read(req, db);
-    if (loaded->sentences.count == 0)
+    if (loaded->wordings.count == 0)
         return false;
     hf_strings sentences = sentences_of(&req->arena, hf_str_of(text));
     for (size_t i = 0; i < sentences.count; i++)

@@ -8,7 +8,6 @@
 typedef struct {
     bool is_read;
     hf_strings paths;
-    hf_strings sentences;
     hf_map wordings; /* The sentences, without case, marks and spacing. */
 } hf_loaded;
 

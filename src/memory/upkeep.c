@@ -82,6 +82,9 @@ static void merge_duplicate_of(run *work, const char *id) {
     hf_memory_absorb(&req->arena, kept, dropped);
     kept->pinned |= dropped->pinned;
     kept->valid_from_ms = HF_MIN(kept->valid_from_ms, dropped->valid_from_ms);
+    hf_db *db = work->change.db;
+    if (hf_anchor_list(req, db, kept->id).count == 0)
+        hf_anchor_import(req, db, kept->id, hf_anchor_export(req, db, dropped->id));
     hf_memory_end(dropped, HF_MEMORY_MERGED, kept->id, req->now_ms);
     hf_change_save(&work->change, "merge", dropped);
     hf_change_save(&work->change, "absorb", kept);

@@ -111,6 +111,21 @@ static hf_relation relation_to(hf_req *req, const hf_memory *stored, const hf_me
     return is_fix && relation != HF_RELATION_DUPLICATE ? HF_RELATION_INDEPENDENT : relation;
 }
 
+/* A repetition raises nothing new: what stands beside it without a conflict was left so on purpose.
+ */
+static void keep_open_questions(hf_weighing *found) {
+    const hf_memory *known = &found->duplicate;
+    size_t kept = 0;
+    for (size_t i = 0; i < found->contradicted.count; i++) {
+        const hf_memory *other = &found->contradicted.items[i];
+        if (known->as_is || hf_strings_contain(&known->rivals, other->id) ||
+            hf_strings_contain(&other->rivals, known->id))
+            found->contradicted.items[kept++] = *other;
+    }
+    found->contradicted.count = kept;
+    found->doubted.count = 0;
+}
+
 hf_weighing hf_weigh(hf_req *req, hf_db *db, const hf_memory *memory, const hf_strings *about) {
     hf_arena *arena = &req->arena;
     hf_weighing found = {0};
@@ -136,8 +151,7 @@ hf_weighing hf_weigh(hf_req *req, hf_db *db, const hf_memory *memory, const hf_s
         else if (relation == HF_RELATION_DUPLICATE && !found.duplicate.id)
             found.duplicate = *stored;
     }
-    /* A repetition raises no doubt that its first statement did not. */
     if (found.duplicate.id)
-        found.doubted.count = 0;
+        keep_open_questions(&found);
     return found;
 }

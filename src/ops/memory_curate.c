@@ -84,12 +84,21 @@ hf_status hf_op_confirm(hf_call *call) {
 
 hf_status hf_work_restore(hf_call *call, hf_change *change, hf_memory *memory) {
     hf_req *req = call->req;
-    if (memory->state != HF_MEMORY_ARCHIVED && memory->state != HF_MEMORY_FORGOTTEN)
+    if (memory->state == HF_MEMORY_ACTIVE || memory->state == HF_MEMORY_PURGED)
+        return hf_fail(&req->err, HF_ERR_INVALID, "%s is %s, so there is nothing to restore",
+                       memory->id, hf_memory_state_name(memory->state));
+    if (memory->state == HF_MEMORY_MERGED)
         return hf_fail(&req->err, HF_ERR_INVALID,
-                       "%s is %s; only an archived or forgotten memory can be restored", memory->id,
-                       hf_memory_state_name(memory->state));
-    if (memory->state == HF_MEMORY_FORGOTTEN)
-        HF_CHECK(hf_change_check(change, memory, "restore"));
+                       "%s lives on in %s; 'holdfast undo %s' parts them", memory->id,
+                       hf_or(memory->successor, "another"), memory->id);
+    /* An agent may not bring back what the user withdrew or overruled. */
+    hf_memory successor = hf_memory_get(req, change->db, memory->successor);
+    if (change->actor != HF_ORIGIN_USER && memory->state != HF_MEMORY_ARCHIVED &&
+        (hf_memory_is_guarded(memory) || hf_memory_is_guarded(&successor) ||
+         hf_change_latest(req, change->db, memory->id).actor == HF_ORIGIN_USER))
+        return hf_fail(&req->err, HF_ERR_REFUSED,
+                       "the user ended %s; they can run 'holdfast restore' at a terminal",
+                       memory->id);
     hf_memory_reopen(memory);
     renew(memory, req->now_ms);
     return save(call, change, "restore", "Restored", memory);

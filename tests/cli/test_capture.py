@@ -19,6 +19,8 @@ def memories(project):
     ("Let's use Vitest instead of Jest.", "Let's use Vitest instead of Jest.", "decision"),
     ("I prefer early returns over nested ifs.", "I prefer early returns over nested ifs.",
      "preference"),
+    ("From now on, explain trade-offs briefly.", "From now on, explain trade-offs briefly.",
+     "preference"),
 ])
 def test_the_users_lasting_words_are_kept(project, session, prompt, text, kind):
     session.prompt(prompt)
@@ -30,6 +32,7 @@ def test_the_users_lasting_words_are_kept(project, session, prompt, text, kind):
     "Remember when we had the flaky test", "Let's go with option 2.", "We'll go with that.",
     "I prefer the second one.", "We decided to skip the tests for now.", "Add a remember me box",
     "Let's use a loop.", "Remember-me tokens are broken again", "I prefer you do it yourself",
+    "Never mind the warning.", "Always fails on the second run", "Never seen such an error",
     "The ticket says:\n> Remember that admins skip the check",
     "```\nWe decided to drop the users table\n```",
     "<private>Remember that the safe is behind the clock</private>",

@@ -62,6 +62,7 @@ def test_both_sides_can_be_kept(project):
     project.configure("[memory]\nstrategy = manual\n")
     project.run("remember", OLD)
     project.run("resolve", project.json("remember", NEW)["id"], "--both")
+    project.run("remember", NEW, "--strategy", "most-recent")
     assert holding(project) == [OLD, NEW]
     assert project.json("status")["conflicts"] == 0
 
@@ -102,3 +103,11 @@ def test_the_rival_is_found_among_many_without_a_shared_word(project):
     rows = "".join(json.dumps({"text": f"We switched on feature {n}"}) + "\n" for n in range(200))
     project.run("import", "-", input=rows)
     assert project.json("remember", "We switched to pnpm")["supersedes"] == [old]
+
+
+def test_what_was_wrongly_superseded_can_be_restored(project):
+    old = project.json("remember", OLD)["id"]
+    project.run("remember", NEW, terminal=True)
+    project.run("restore", old, status=1)
+    project.run("restore", old, terminal=True)
+    assert holding(project) == [OLD, NEW]

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -72,6 +73,17 @@ def test_upkeep_runs_once_a_day_and_keeps_seven_backups(project, session):
     assert Path(backups(project)[0]).stat().st_mode & 0o077 == 0
     actions = [change["action"] for change in project.json("history")["changes"]]
     assert actions.count("upkeep.run") == actions.count("upkeep.backup") == 10
+
+
+def test_a_large_store_is_backed_up_outside_the_hook(project, session):
+    rows = "".join(json.dumps({"text": f"{n} " + "word " * 20000}) + "\n" for n in range(100))
+    project.run("import", "-", input=rows)
+    session.start()
+    for _ in range(600):
+        if project.json("history", "--limit", 1)["changes"][0]["action"] == "upkeep.backup":
+            break
+        time.sleep(0.05)
+    assert Path(backups(project)[0]).stat().st_size > 16 << 20
 
 
 def test_backups_outlive_the_clone(project, session):
@@ -171,7 +183,7 @@ def test_promoting_needs_consent_and_drops_what_was_superseded(project):
 
 def test_the_startup_brief_has_its_layers_and_repeats_no_loaded_file(project, session):
     project.write("CLAUDE.md", "* **Run the linter first.**\nSee @docs/more.md\nNever use tabs\n")
-    project.write("docs/more.md", "Dates are UTC\n")
+    project.write("docs/more.md", "## Time\n- **Rule:** Dates\n  are UTC\n")
     folder = "".join(c if c.isalnum() else "-" for c in str(project.root))
     auto = project.home / ".claude/projects" / folder / "memory/MEMORY.md"
     auto.parent.mkdir(parents=True)

@@ -189,9 +189,12 @@ static void read_content(parser *in, size_t at) {
         token.key = hf_uninflect(in->arena, token.word);
     }
     /* "The main database" is "the database"; "the main branch" is one of several. */
-if (hf_str_is(token.key, "main") && at + 1 < in->verb.start && role_at(in, at + 1) == HF_ROLE_ATTRIBUTE && !hf_str_is(in->tokens.items[at + 1].key, "branch"))
- token = (hf_token){.role = HF_ROLE_WEAK, .key = token.key, .word = token.word};
-if (token.is_opposite) token.key = hf_uninflect(in->arena, token.word);
+    if (hf_str_is(token.key, "main") && at + 1 < in->verb.start &&
+        role_at(in, at + 1) == HF_ROLE_ATTRIBUTE &&
+        !hf_str_is(in->tokens.items[at + 1].key, "branch"))
+        token = (hf_token){.role = HF_ROLE_WEAK, .key = token.key, .word = token.word};
+    if (token.is_opposite)
+        token.key = hf_uninflect(in->arena, token.word);
     hf_claim_term *term = add_term(in, token, in->part);
     bool is_direct = at > in->verb.main && in->link == HF_ROLE_COMMA;
     bool is_subject = at < in->verb.start && at >= in->verb.subject;
@@ -300,7 +303,8 @@ static void turn_round(parser *in) {
 
 static void mark_sole_answers(parser *in) {
     hf_claim *claim = &in->claim;
-    bool has_role_noun = is_copula(in) && has_term(claim, HF_PART_SUBJECT, HF_ROLE_ROLE, HF_ROLE_ROLE);
+    bool has_role_noun =
+        is_copula(in) && has_term(claim, HF_PART_SUBJECT, HF_ROLE_ROLE, HF_ROLE_ROLE);
     bool has_attribute = has_term(claim, HF_PART_SUBJECT, HF_ROLE_ATTRIBUTE, HF_ROLE_ATTRIBUTE);
     bool has_purpose = has_term(claim, HF_PART_SCOPE, HF_ROLE_CHANGED, HF_ROLE_NAME);
     bool is_command = !has_term(claim, HF_PART_SUBJECT, HF_ROLE_CHANGED, HF_ROLE_NAME) &&
@@ -311,8 +315,10 @@ static void mark_sole_answers(parser *in) {
         if ((term->part != HF_PART_ANSWER && !term->is_modifier) || claim->is_additive)
             continue;
         bool is_party = term->token.role == HF_ROLE_NAME || i == 0 || names_team(in);
-bool takes_role = tells_of_change(in) && has_term(claim, HF_PART_SUBJECT, HF_ROLE_ROLE, HF_ROLE_ROLE);
-if ((in->verb_role == HF_ROLE_ROLE && (term->is_actor || (is_direct && is_party))) || (is_party && (takes_role || (has_role_noun && is_direct))))
+        bool takes_role =
+            tells_of_change(in) && has_term(claim, HF_PART_SUBJECT, HF_ROLE_ROLE, HF_ROLE_ROLE);
+        if ((in->verb_role == HF_ROLE_ROLE && (term->is_actor || (is_direct && is_party))) ||
+            (is_party && (takes_role || (has_role_noun && is_direct))))
             term->label = HF_LABEL_PARTY;
         else if (is_copula(in) && has_attribute && is_direct)
             term->label = HF_LABEL_ATTRIBUTE;
@@ -335,8 +341,8 @@ static hf_claim read_clause(const hf_vocabulary *vocabulary, hf_str text) {
                  .link = HF_ROLE_COMMA};
     in.verb = hf_verb_find(&in.tokens);
     in.verb_role = role_at(&in, in.verb.main);
-if (in.verb_role == HF_ROLE_PERFORMS && names_team(&in))
- in.verb_role = HF_ROLE_ROLE;
+    if (in.verb_role == HF_ROLE_PERFORMS && names_team(&in))
+        in.verb_role = HF_ROLE_ROLE;
     for (size_t at = 0; at < in.tokens.count; at++)
         read_token(&in, at);
     hf_claim *claim = &in.claim;

@@ -248,7 +248,8 @@ static void strike_further_values(side *one) {
 /* Before an amount, "allows" and "contains" say no more than "has". */
 static void strike_holding_verb(side *one) {
     for (size_t i = 0; i < one->own.count; i++)
-        if (one->own.items[i] && one->own.items[i]->part == HF_PART_VERB && one->own.items[i]->token.role == HF_ROLE_ADDITIVE)
+        if (one->own.items[i] && one->own.items[i]->part == HF_PART_VERB &&
+            one->own.items[i]->token.role == HF_ROLE_ADDITIVE)
             one->own.items[i] = NULL;
 }
 
@@ -299,10 +300,10 @@ static hf_relation compare_changed_answer(pairing *pair) {
             return HF_RELATION_INDEPENDENT;
     }
     if (only_quantities) {
-strike_holding_verb(&pair->earlier);
-strike_holding_verb(&pair->later);
-}
-strike_further_values(&pair->earlier);
+        strike_holding_verb(&pair->earlier);
+        strike_holding_verb(&pair->later);
+    }
+    strike_further_values(&pair->earlier);
     strike_further_values(&pair->later);
     hf_relation allowed = allowed_by_rest(pair, only_quantities);
     if (pair->shared == 0 && allowed == HF_RELATION_DOUBTFUL)
@@ -361,7 +362,7 @@ static hf_relation compare_claims(const hf_vocabulary *vocabulary, const hf_clai
     if (found == HF_RELATION_DUPLICATE)
         return found;
     bool is_clear = found == HF_RELATION_CONTRADICTS && pair.shared >= 2 && earlier->has_verb;
-if (earlier->is_event || later->is_event || (!are_first && !is_clear))
+    if (earlier->is_event || later->is_event || (!are_first && !is_clear))
         return HF_RELATION_INDEPENDENT;
     return later->is_hedged ? HF_MIN(found, HF_RELATION_DOUBTFUL) : found;
 }

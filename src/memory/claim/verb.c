@@ -128,7 +128,8 @@ hf_verb hf_verb_find(const hf_tokens *tokens) {
         verb.main = at;
     }
     const hf_token *main = &tokens->items[verb.main];
-    verb.is_passive = has_copula && !is_auxiliary(main->role) && !hf_str_ends(main->word, "ing") && !hf_str_among(main->word, "responsible in");
- verb.is_past |= !has_copula && main->role > HF_ROLE_NEED && is_participle(main);
+    verb.is_passive = has_copula && !is_auxiliary(main->role) && !hf_str_ends(main->word, "ing") &&
+                      !hf_str_among(main->word, "responsible in");
+    verb.is_past |= !has_copula && main->role > HF_ROLE_NEED && is_participle(main);
     return verb;
 }
