@@ -47,6 +47,7 @@ static const struct {
     {"gcloud", NULL, "--project --account --configuration --zone --region --format --command"},
     {"az", NULL, "-n --name -g --resource-group --subscription --query -o --output"},
     {"gh", NULL, "-R --repo -t --title -b --body -X --method -H -q --jq --notes --search"},
+    {"holdfast", NULL, "-C --reason --text --kind --topic --matcher --severity --scope"},
     {"pulumi", NULL, "-C --cwd -s --stack"},
     {"alembic", NULL, "-c --config -n -x -m"},
     {"redis-cli valkey-cli keydb-cli", NULL, "-h -p -a -n -u -s -r -i --user --pass --pattern"},

@@ -127,7 +127,7 @@ static hf_match test_file(hf_matching *run, const hf_json *matcher, const hf_tou
     return match;
 }
 
-static hf_str lowered(hf_arena *arena, const char *text) {
+hf_str hf_lowered(hf_arena *arena, const char *text) {
     char *copy = hf_copy(arena, text);
     for (char *at = copy; *at; at++)
         *at = hf_lower(*at);
@@ -138,8 +138,8 @@ static bool tool_fits(hf_matching *run, const hf_json *matcher) {
     const hf_proposal *call = run->proposal;
     hf_strings patterns = hf_json_strings(run->arena, matcher, "tool");
     if (!call->tool || patterns.count == 0 ||
-        !hf_pattern_matches(lowered(run->arena, hf_strings_join(run->arena, &patterns, "|")),
-                            lowered(run->arena, call->tool)))
+        !hf_pattern_matches(hf_lowered(run->arena, hf_strings_join(run->arena, &patterns, "|")),
+                            hf_lowered(run->arena, call->tool)))
         return false;
     const char *regex = hf_json_text(matcher, "text");
     if (!regex)

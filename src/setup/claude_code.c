@@ -1,5 +1,6 @@
 /* claude_code.c: adding holdfast to Claude Code's settings, and taking it out. */
 #include "base/file.h"
+#include "rules/guard.h"
 #include "setup/claude_code_settings.h"
 #include "setup/tracking.h"
 
@@ -69,6 +70,47 @@ static hf_status offer_permissions(hf_setup *setup, const settings_file *in) {
     return add_text(plan, in, permissions, "allow", TOOL_PERMISSION);
 }
 
+/* The entries that `init` added, one a line, so that the user's own are never taken back. */
+static hf_planned_file *added_deny_entries(hf_plan *plan) {
+    return hf_plan_text(plan, hf_format(&plan->req->arena, "%s.deny", plan->record), NULL);
+}
+
+/* The client enforces these by itself, even if a hook fails. */
+static hf_status offer_deny_entries(hf_setup *setup, const settings_file *in) {
+    hf_plan *plan = &setup->plan;
+    hf_strings entries = hf_guard_deny_entries(plan->req);
+    const hf_json *denied = hf_json_get(hf_json_get(in->settings, "permissions"), "deny");
+    bool lacks_one = false;
+    for (size_t i = 0; i < entries.count; i++)
+        lacks_one |= !hf_json_has_text(denied, entries.items[i]);
+    if (!lacks_one || !setup->offer(setup->offer_context, "deny_entries",
+                                    "Back the guards up with permissions.deny entries?"))
+        return HF_OK;
+    hf_json *permissions =
+        hf_plan_member(plan, in->settings_path, in->settings, "permissions", json_type_object);
+    hf_planned_file *added = added_deny_entries(plan);
+    if (!added)
+        return plan->req->err.status;
+    for (size_t i = 0; i < entries.count; i++) {
+        if (!hf_json_has_text(denied, entries.items[i]))
+            added->after =
+                hf_format(&plan->req->arena, "%s%s\n", hf_or(added->after, ""), entries.items[i]);
+        HF_CHECK(add_text(plan, in, permissions, "deny", entries.items[i]));
+    }
+    return HF_OK;
+}
+
+static void remove_deny_entries(hf_plan *plan, const settings_file *in) {
+    hf_planned_file *added = added_deny_entries(plan);
+    if (!added)
+        return;
+    hf_strings entries = hf_strings_split(&plan->req->arena, hf_str_of(added->before), '\n');
+    for (size_t i = 0; i < entries.count; i++)
+        remove_text(hf_json_get(hf_json_get(in->settings, "permissions"), "deny"),
+                    entries.items[i]);
+    added->after = NULL;
+}
+
 /* Ours has a path. One that a team registered by name is theirs. */
 static bool is_registered_by_init(const hf_json *server) {
     return hf_claude_is_our_server(server) && hf_starts(hf_json_text(server, "command"), "/");
@@ -136,7 +178,8 @@ static hf_status install(hf_setup *setup) {
     if (setup->scope == HF_SCOPE_PROJECT && hf_equal(program, setup->program))
         HF_CHECK(hf_plan_ignore(plan, HF_CLAUDE_SETTINGS));
     HF_CHECK(install_hooks(plan, &in, program));
-    return install_server(setup, &in);
+    HF_CHECK(install_server(setup, &in));
+    return offer_deny_entries(setup, &in);
 }
 
 static hf_status uninstall_server(hf_plan *plan, hf_claude_servers place,
@@ -161,6 +204,7 @@ static hf_status uninstall(hf_setup *setup) {
         hf_claude_remove_hooks(&plan->req->arena, hf_json_get(events, hf_claude_events[i]));
     remove_text(hf_json_get(in.settings, ENABLED_SERVERS), HF_CLAUDE_SERVER);
     remove_text(hf_json_get(hf_json_get(in.settings, "permissions"), "allow"), TOOL_PERMISSION);
+    remove_deny_entries(plan, &in);
     HF_CHECK(uninstall_server(plan, hf_claude_servers_in_home(plan->req, setup->scope),
                               hf_claude_is_our_server));
     if (setup->scope == HF_SCOPE_USER)
