@@ -184,3 +184,13 @@ void hf_journal_attribute(hf_req *req, hf_db *db, const char *call_id) {
     }
     hf_rows_close(rows);
 }
+
+bool hf_journal_failed_lately(hf_req *req, hf_db *db, int64_t count) {
+    hf_rows *rows = hf_db_query(
+        db, "SELECT status FROM event WHERE session = ?1 AND kind = ?2 ORDER BY id DESC LIMIT ?3",
+        HF_VALUES(hf_text(req->session), hf_text(HF_ENTRY_COMMAND), hf_int(count)));
+    bool failed = false;
+    while (hf_rows_next(rows))
+        failed |= hf_rows_int(rows, 0) != 0;
+    return failed;
+}

@@ -71,6 +71,9 @@ int64_t hf_journal_last_time(hf_db *db, const char *session);
  * before its own. */
 void hf_journal_take_over(hf_req *req, hf_db *db, const char *parent);
 
+/* Whether one of the session's latest `count` commands failed. Far cheaper than listing them. */
+bool hf_journal_failed_lately(hf_req *req, hf_db *db, int64_t count);
+
 /* An agent's todo list as it stands. */
 hf_todos hf_journal_todos(hf_req *req, hf_db *db, const char *session, const char *agent);
 

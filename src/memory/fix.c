@@ -63,15 +63,14 @@ static const char *remedy_after(hf_req *req, hf_db *db, const hf_entry *failed,
 
 const char *hf_fix_describe(hf_req *req, hf_db *db) {
     hf_arena *arena = &req->arena;
+    if (!hf_journal_failed_lately(req, db, RECENT_COMMANDS))
+        return NULL;
     hf_entries commands = hf_journal_list(req, db,
                                           (hf_entry_filter){.session = req->session,
                                                             .agent = req->agent,
                                                             .kind = HF_ENTRY_COMMAND,
                                                             .limit = RECENT_COMMANDS});
-    bool any_failed = false;
-    for (size_t i = 0; i < commands.count; i++)
-        any_failed |= commands.items[i].status != 0;
-    if (!any_failed || commands.items[commands.count - 1].status != 0)
+    if (commands.count == 0 || commands.items[commands.count - 1].status != 0)
         return NULL;
     const hf_entry *failed = mended_run(arena, commands);
     const char *remedy =

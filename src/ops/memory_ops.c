@@ -111,6 +111,7 @@ const hf_op hf_memory_ops[] = {
      .summary = "Show one memory in full",
      .example = "show m3k9x2ab",
      .params = id_params,
+     .tool = "memory",
      .run = hf_op_show},
     {.name = "why",
      .summary = "Show who stated a memory, when, and in which words",

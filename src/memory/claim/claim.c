@@ -5,7 +5,8 @@
 #include "memory/claim/verb.h"
 
 enum {
-    MAX_TEXT_BYTES = 1000
+    MAX_TEXT_BYTES = 1000,
+    MAX_CLAUSES = 8
 };
 
 typedef struct {
@@ -368,6 +369,8 @@ hf_claims hf_claims_read(const hf_vocabulary *vocabulary, const char *text) {
             hf_claim claim = read_clause(vocabulary, hf_str_trim(clause));
             if (claim.terms.count > 0)
                 *HF_PUSH(vocabulary->arena, &claims) = claim;
+            if (claims.count > MAX_CLAUSES)
+                return (hf_claims){0};
         }
     }
     return claims;
