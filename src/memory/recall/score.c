@@ -31,6 +31,8 @@ static const double QUESTION_LOSS = 0.15;
 static const double PERIOD_WORTH = 0.3;
 static const double GRAPH_WORTH = 0.8;
 
+static const double MEANING_SHARE = 0.9;
+
 const char *hf_score_part_name(hf_score_part part) {
     static const char NAMES[HF_SCORE_PARTS][8] = {"words", "phrase", "thread", "label",
                                                   "time",  "graph",  "prior",  "meaning"};
@@ -195,14 +197,15 @@ static void weigh_circumstances(const hf_query *query, hf_document *document) {
     document->score = sum_of(document);
 }
 
-/* The nearest in meaning gains as much as the best match by words has. */
+/* The nearest in meaning gains nearly what the best match by words has, which still beats it. */
 static void weigh_meaning(const hf_documents *documents) {
-    double best = 1;
+    double best = 0;
     for (size_t i = 0; i < documents->count; i++)
         best = fmax(best, documents->items[i]->score);
     for (size_t i = 0; i < documents->count; i++) {
         hf_document *document = documents->items[i];
-        document->parts[HF_SCORE_MEANING] = best * document->nearness;
+        document->parts[HF_SCORE_MEANING] =
+            MEANING_SHARE * (best > 0 ? best : 1) * document->nearness;
         document->score = sum_of(document);
     }
 }
