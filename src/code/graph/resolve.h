@@ -13,6 +13,8 @@ typedef struct {
     const hf_source *(*load)(void *context, const char *path);
     /* The paths of the files that define `name`. */
     hf_strings (*defining)(void *context, const char *name);
+    /* The paths that are `tail`, or end in a slash and `tail`. */
+    hf_strings (*ending)(void *context, const char *tail);
 } hf_file_provider;
 
 typedef struct {
@@ -32,6 +34,7 @@ typedef enum {
 typedef struct {
     hf_certainty certainty;
     hf_definition target; /* For a GUESS or EXACT. Calling a class gives the class. */
+    bool among_overloads; /* A GUESS only as to which symbol of that path and qualified name. */
     const char *evidence; /* A few words on how it was found. */
     const char *searched; /* For MISSING: the file or type that lacks the name. */
     hf_strings nearest;   /* For MISSING: up to three similar names there, best first. */
@@ -52,6 +55,13 @@ void hf_resolver_put(hf_resolver *resolver, const hf_source *source);
 hf_strings hf_resolver_paths(hf_resolver *resolver);
 
 hf_resolution hf_resolve(hf_resolver *resolver, const hf_source *source, const hf_ref *ref);
+
+/* Every listener of a PUBLISH, or every key of a SETTING; none without a provider. */
+hf_definitions hf_resolve_wired(hf_resolver *resolver, const hf_ref *ref, hf_certainty *certainty);
+
+/* What an import names: a symbol, or with a NULL symbol a file. `source` is NULL if unknown. */
+hf_definition hf_resolve_import(hf_resolver *resolver, const hf_source *source,
+                                const hf_import *import);
 
 /* The constructor that a call of the class `type` runs; its symbol is NULL if there is none. */
 hf_definition hf_resolve_constructor(hf_resolver *resolver, hf_definition type, int arguments);
