@@ -14,7 +14,8 @@
 #include <unistd.h>
 
 enum {
-    MAX_SYMLINK_HOPS = 40
+    MAX_SYMLINK_HOPS = 40,
+    SWAP_WAIT_MS = 500
 };
 
 static hf_file_info describe(const struct stat *status) {
@@ -173,25 +174,78 @@ bool hf_file_write_all(int fd, hf_str content) {
     return true;
 }
 
-static hf_status replace(hf_arena *arena, const char *path, hf_str content, int mode, bool sync,
-                         hf_err *err) {
-    const char *target = hf_file_resolve(arena, path);
+static const char *draft_of(hf_arena *arena, const char *target, const char *writer) {
+    return hf_format(arena, "%s/.%.200s.%s.tmp", hf_path_parent(arena, target),
+                     hf_path_name(target), writer);
+}
+
+/* On failure errno has the cause. */
+static bool write_draft(const char *draft, const char *target, hf_str content, int mode, bool sync) {
     hf_file_info old = hf_file_stat(target);
     /* A rename would get past the file's own write protection. */
     if (old.type != HF_FILE_NONE && access(target, W_OK) != 0)
-        return hf_fail_errno(err, "write", path);
-    const char *draft = hf_format(arena, "%s/.%.200s.%ld.tmp", hf_path_parent(arena, target),
-                                  hf_path_name(target), (long)getpid());
+        return false;
     unlink(draft);
     int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (fd < 0)
-        return hf_fail_errno(err, "write", path);
+        return false;
     bool written = (old.type == HF_FILE_NONE || fchmod(fd, (mode_t)old.mode) == 0) &&
                    hf_file_write_all(fd, content) && (!sync || fsync(fd) == 0);
-    if (close(fd) == 0 && written && rename(draft, target) == 0)
+    return close(fd) == 0 && written;
+}
+
+static hf_status replace(hf_arena *arena, const char *path, hf_str content, int mode, bool sync,
+                         hf_err *err) {
+    const char *target = hf_file_resolve(arena, path);
+    const char *draft = draft_of(arena, target, hf_format(arena, "%ld", (long)getpid()));
+    if (write_draft(draft, target, content, mode, sync) && rename(draft, target) == 0)
         return HF_OK;
     hf_status status = hf_fail_errno(err, "write", path);
     unlink(draft);
+    return status;
+}
+
+static bool still_holds(hf_arena *arena, const char *path, hf_str expected) {
+    hf_str found;
+    hf_err ignored;
+    if (!expected.ptr)
+        return !hf_file_exists(path);
+    return hf_file_read(arena, path, expected.len, &found, &ignored) == HF_OK &&
+           hf_str_equal(found, expected);
+}
+
+/* The folder is locked, since the file itself is replaced. Where folders cannot be locked, the
+ * comparison still stands. */
+static bool take_turn(int folder) {
+    int64_t give_up_ms = hf_clock_monotonic_ms() + SWAP_WAIT_MS;
+    while (flock(folder, LOCK_EX | LOCK_NB) != 0 && (errno == EWOULDBLOCK || errno == EINTR)) {
+        if (hf_clock_monotonic_ms() >= give_up_ms)
+            return false;
+        hf_clock_sleep_us(1000);
+    }
+    return true;
+}
+
+hf_status hf_file_swap(hf_arena *arena, const char *path, hf_str expected, hf_str content, int mode,
+                       hf_err *err) {
+    const char *target = hf_file_resolve(arena, path);
+    const char *draft = draft_of(arena, target, "holdfast");
+    int folder = open(hf_path_parent(arena, target), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return hf_fail_errno(err, "write", path);
+    hf_status status = HF_OK;
+    if (!take_turn(folder)) {
+        status = hf_fail(err, HF_ERR_BUSY, "another process is writing '%s'; try again", path);
+    } else {
+        /* Compared after the slow part, so that an editor's save has the least room to slip in. */
+        bool written = write_draft(draft, target, content, mode, true);
+        if (written && !still_holds(arena, target, expected))
+            status = hf_fail(err, HF_ERR_BUSY, "'%s' changed meanwhile; try again", path);
+        else if (!written || rename(draft, target) != 0)
+            status = hf_fail_errno(err, "write", path);
+        unlink(draft);
+    }
+    close(folder);
     return status;
 }
 

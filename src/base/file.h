@@ -52,6 +52,12 @@ hf_status hf_file_write(hf_arena *arena, const char *path, hf_str content, int m
 hf_status hf_file_write_unsynced(hf_arena *arena, const char *path, hf_str content, int mode,
                                  hf_err *err);
 
+/* Like hf_file_write(), but only if the file still holds `expected` (a NULL ptr: if it is still
+ * absent); else it fails with HF_ERR_BUSY. Callers take turns, and a draft that a killed one left
+ * is removed by the next. */
+hf_status hf_file_swap(hf_arena *arena, const char *path, hf_str expected, hf_str content, int mode,
+                       hf_err *err);
+
 hf_status hf_file_append(const char *path, hf_str content, hf_err *err);
 bool hf_file_write_all(int fd, hf_str content);
 hf_status hf_file_rename(const char *from, const char *to, hf_err *err);

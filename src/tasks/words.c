@@ -35,9 +35,20 @@ static unsigned class_index(hf_str name) {
     return 0;
 }
 
+static void load_synonyms(hf_task_words *words) {
+    hf_str rest = hf_embedded_get("packs/tasks/synonyms.txt");
+    for (hf_str name, verbs, verb; hf_pack_next(&rest, &name, &verbs);) {
+        hf_str *usual = HF_NEW(words->arena, hf_str, 1);
+        *usual = name;
+        while (hf_str_next(&verbs, ',', &verb))
+            *hf_map_entry(words->arena, &words->synonyms, hf_str_trim(verb)) = usual;
+    }
+}
+
 hf_task_words *hf_task_words_load(hf_arena *arena) {
     hf_task_words *words = HF_NEW(arena, hf_task_words, 1);
     words->arena = arena;
+    load_synonyms(words);
     hf_str rest = hf_embedded_get("packs/tasks/file.txt");
     for (hf_str name, phrases, phrase; hf_pack_next(&rest, &name, &phrases);) {
         unsigned index = class_index(name);
