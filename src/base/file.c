@@ -180,7 +180,8 @@ static const char *draft_of(hf_arena *arena, const char *target, const char *wri
 }
 
 /* On failure errno has the cause. */
-static bool write_draft(const char *draft, const char *target, hf_str content, int mode, bool sync) {
+static bool write_draft(const char *draft, const char *target, hf_str content, int mode,
+                        bool sync) {
     hf_file_info old = hf_file_stat(target);
     /* A rename would get past the file's own write protection. */
     if (old.type != HF_FILE_NONE && access(target, W_OK) != 0)

@@ -105,6 +105,17 @@ static hf_status check_args(const hf_op *op, const hf_call *call) {
     return HF_OK;
 }
 
+hf_status hf_op_open_store(hf_call *call) {
+    hf_req *req = call->req;
+    call->db = hf_req_db(req);
+    if (!call->db)
+        return req->err.status;
+    hf_spool_fold(req, call->db);
+    if (req->origin == HF_ORIGIN_AGENT && !req->session && call->front == HF_FRONT_CLI)
+        hf_journal_attribute(req, call->db, NULL);
+    return HF_OK;
+}
+
 hf_status hf_op_run(const hf_op *op, hf_call *call) {
     hf_req *req = call->req;
     call->result = hf_json_object(&req->arena);
@@ -112,12 +123,7 @@ hf_status hf_op_run(const hf_op *op, hf_call *call) {
     HF_CHECK(check_args(op, call));
     if (op->flags & HF_OP_NO_STORE)
         return op->run(call);
-    call->db = hf_req_db(req);
-    if (!call->db)
-        return req->err.status;
-    hf_spool_fold(req, call->db);
-    if (req->origin == HF_ORIGIN_AGENT && !req->session && call->front == HF_FRONT_CLI)
-        hf_journal_attribute(req, call->db, NULL);
+    HF_CHECK(hf_op_open_store(call));
     if (op->flags & HF_OP_WRITES) {
         hf_status status = hf_db_begin(call->db);
         return hf_db_end(call->db, status == HF_OK ? op->run(call) : status);

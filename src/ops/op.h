@@ -97,6 +97,10 @@ const hf_param *hf_op_param(const hf_op *op, const char *name);
  * `wants_json` and `args`. */
 hf_status hf_op_run(const hf_op *op, hf_call *call);
 
+/* Sets `call->db` as hf_op_run() does, for an HF_OP_NO_STORE operation that turns out to need it.
+ */
+hf_status hf_op_open_store(hf_call *call);
+
 const char *hf_arg_text(const hf_call *call, const char *name); /* NULL if absent. */
 bool hf_arg_flag(const hf_call *call, const char *name);
 int64_t hf_arg_int(const hf_call *call, const char *name, int64_t fallback);

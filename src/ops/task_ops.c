@@ -78,7 +78,8 @@ static const hf_param INBOX_PARAMS[] = {
 
 static const hf_param ID_PARAMS[] = {TASK_ID, {0}};
 static const hf_param CLAIM_PARAMS[] = {TASK_ID, HOLDER, FORCE, {0}};
-static const hf_param REASON_PARAMS[] = {TASK_ID, REASON(HF_PARAM_POSITIONAL | HF_PARAM_WORDS), {0}};
+static const hf_param REASON_PARAMS[] = {
+    TASK_ID, REASON(HF_PARAM_POSITIONAL | HF_PARAM_WORDS), {0}};
 static const hf_param BLOCK_PARAMS[] = {
     TASK_ID, REASON(HF_PARAM_POSITIONAL | HF_PARAM_WORDS | HF_PARAM_MCP), {0}};
 

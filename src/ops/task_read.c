@@ -91,8 +91,8 @@ typedef struct {
 
 static bool is_wanted(const listing *list, const hf_task *task) {
     const char *words = hf_arg_text(list->call, "match");
-    if (words && !hf_contains(task->key,
-                              hf_words_normalise(&list->call->req->arena, hf_str_of(words)).ptr))
+    if (words &&
+        !hf_contains(task->key, hf_words_normalise(&list->call->req->arena, hf_str_of(words)).ptr))
         return false;
     if (list->statuses.count > 0)
         return hf_strings_contain(&list->statuses, hf_task_status_name(task->status));
@@ -142,8 +142,8 @@ static void list_projects(listing *list) {
         hf_strings_add_unique(&own->arena, &roots, own->project.root);
     for (size_t i = 0; i < roots.count; i++) {
         hf_req req = {0};
-        if (hf_req_open(&req, roots.items[i]) == HF_OK && hf_equal(req.project.root, roots.items[i]) &&
-            hf_task_files_exist(&req)) {
+        if (hf_req_open(&req, roots.items[i]) == HF_OK &&
+            hf_equal(req.project.root, roots.items[i]) && hf_task_files_exist(&req)) {
             hf_backlog *backlog = hf_backlog_read(&req, hf_req_db(&req));
             note_problems(list->call, backlog, roots.items[i]);
             list_backlog(list, backlog, roots.items[i]);
@@ -171,7 +171,8 @@ static void list_what_is_not_in_the_file(hf_call *call, const hf_backlog *backlo
 }
 
 hf_status hf_op_task_list(hf_call *call) {
-    int64_t limit = hf_arg_int(call, "limit", call->front == HF_FRONT_MCP ? ROWS_OVER_MCP : INT32_MAX);
+    int64_t limit =
+        hf_arg_int(call, "limit", call->front == HF_FRONT_MCP ? ROWS_OVER_MCP : INT32_MAX);
     listing list = {call, hf_json_set_array(call->result, "tasks"), hf_arg_list(call, "status"),
                     (size_t)limit};
     hf_backlog *backlog = NULL;
@@ -199,9 +200,9 @@ hf_status hf_op_task_list(hf_call *call) {
 
 static void add_history(hf_call *call, const char *id, int64_t limit) {
     hf_arena *arena = &call->req->arena;
-    hf_audit_entries entries = hf_audit_list(
-        call->req, call->db,
-        (hf_audit_filter){.subject = id, .action_prefix = "task.", .limit = limit});
+    hf_audit_entries entries =
+        hf_audit_list(call->req, call->db,
+                      (hf_audit_filter){.subject = id, .action_prefix = "task.", .limit = limit});
     hf_json *rows = hf_json_set_array(call->result, "history");
     hf_table table = {.arena = arena};
     for (size_t i = entries.count; i-- > 0;) {
@@ -215,8 +216,8 @@ static void add_history(hf_call *call, const char *id, int64_t limit) {
         hf_json_set_text(row, "by", by);
         hf_json_set_text(row, "session", entry->session);
         hf_json_set_text(row, "detail", entry->detail);
-        HF_TABLE_ROW(&table, hf_copy(arena, hf_time_local(entry->at_ms).text), entry->subject, action,
-                     by, entry->detail);
+        HF_TABLE_ROW(&table, hf_copy(arena, hf_time_local(entry->at_ms).text), entry->subject,
+                     action, by, entry->detail);
     }
     hf_table_print(&table, &call->text);
 }
@@ -242,7 +243,8 @@ static void add_anchors(hf_call *call, const hf_task *task) {
     hf_json_set_strings(call->result, "about", &anchors);
     hf_json_set_bool(call->result, "stale", staleness != NULL);
     if (anchors.count > 0)
-        hf_buf_printf(&call->text, "About: %s\n", hf_strings_join(&call->req->arena, &anchors, ", "));
+        hf_buf_printf(&call->text, "About: %s\n",
+                      hf_strings_join(&call->req->arena, &anchors, ", "));
     if (staleness)
         hf_buf_printf(&call->text, "Stale: %s\n", staleness);
 }

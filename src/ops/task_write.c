@@ -72,7 +72,8 @@ hf_status hf_op_task_add(hf_call *call) {
     change.priority = hf_field_priority(backlog->words, hf_str_of(priority));
     if (priority && !change.priority)
         return hf_fail(&req->err, HF_ERR_USAGE,
-                       "'%.40s' is no priority; use urgent, high, medium, low or P0 to P3", priority);
+                       "'%.40s' is no priority; use urgent, high, medium, low or P0 to P3",
+                       priority);
     HF_CHECK(read_links(call, backlog, &change));
     return apply(call, backlog, &change, call->result);
 }
@@ -91,7 +92,8 @@ static hf_status set_status(hf_call *call, hf_task_status status) {
     size_t unfinished = 0;
     for (size_t i = 0; hf_task_is_closed(status) && i < backlog->tasks.count; i++) {
         const hf_task *other = backlog->tasks.items[i];
-        unfinished += other->parent == task && other->marks.count && !hf_task_is_closed(other->status);
+        unfinished +=
+            other->parent == task && other->marks.count && !hf_task_is_closed(other->status);
     }
     if (unfinished > 0)
         hf_buf_printf(&call->notes, "%zu of the tasks nested in it stay unfinished\n", unfinished);
@@ -154,8 +156,8 @@ hf_status hf_op_task_release(hf_call *call) {
     hf_claim_release(call->req, call->db, task->id);
     hf_task_describe(task, call->result);
     hf_json_set_bool(call->result, "changed", was_claimed);
-    hf_buf_printf(&call->text, "%s %s: %s\n", task->id, was_claimed ? "released" : "was not claimed",
-                  task->title);
+    hf_buf_printf(&call->text, "%s %s: %s\n", task->id,
+                  was_claimed ? "released" : "was not claimed", task->title);
     return HF_OK;
 }
 

@@ -76,14 +76,13 @@ static void borrow_ids(hf_backlog *backlog) {
     for (size_t i = 0; i < backlog->present.count; i++) {
         hf_sighting *now = &backlog->present.items[i];
         if (!now->match && !now->task->written_id && now->twin == 0)
-            *hf_map_entry(&req->arena, &wanted, (hf_str){(const char *)&now->key, sizeof now->key}) =
-                now;
+            *hf_map_entry(&req->arena, &wanted,
+                          (hf_str){(const char *)&now->key, sizeof now->key}) = now;
     }
     if (wanted.count == 0)
         return;
     hf_rows *rows = hf_db_query(
-        backlog->db,
-        "SELECT key, context, id, origin FROM task WHERE worktree <> ?1 AND twin = 0",
+        backlog->db, "SELECT key, context, id, origin FROM task WHERE worktree <> ?1 AND twin = 0",
         HF_VALUES(hf_text(req->project.root)));
     while (hf_rows_next(rows)) {
         uint64_t key = (uint64_t)hf_rows_int(rows, 0);
@@ -192,8 +191,9 @@ static void store(const hf_backlog *backlog, const hf_sighting *now) {
     hf_db_exec(backlog->db,
                "INSERT OR REPLACE INTO task VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, NULL)",
                HF_VALUES(hf_text(req->project.root), hf_text(now->id), hf_text(now->file),
-                         hf_int((int64_t)now->key), hf_int((int64_t)now->context), hf_int(now->twin),
-                         hf_int(now->status), hf_text(hf_redact(&req->arena, now->title)),
+                         hf_int((int64_t)now->key), hf_int((int64_t)now->context),
+                         hf_int(now->twin), hf_int(now->status),
+                         hf_text(hf_redact(&req->arena, now->title)),
                          hf_text(hf_origin_name(now->origin))));
 }
 

@@ -54,7 +54,8 @@ static hf_task_change change_from_json(hf_arena *arena, const hf_json *json) {
         .status = hf_task_status_parse(hf_json_text(json, "status")),
         .reason = hf_json_text(json, "reason"),
         .title = hf_or(hf_json_text(json, "title"), ""),
-        .priority = (hf_priority)((uint64_t)hf_json_int(json, "priority", 0) % (HF_PRIORITY_LOW + 1)),
+        .priority =
+            (hf_priority)((uint64_t)hf_json_int(json, "priority", 0) % (HF_PRIORITY_LOW + 1)),
         .due_ms = hf_json_int(json, "due", 0),
         .after = hf_json_strings(arena, json, "after"),
         .about = hf_json_strings(arena, json, "about"),
@@ -91,9 +92,10 @@ static hf_task *open_task_titled(const hf_backlog *backlog, const hf_task_change
     hf_entry_read(&(hf_notation){backlog->words}, hf_str_of(change->title), &wanted);
     for (size_t i = 0; i < backlog->tasks.count; i++) {
         hf_task *task = backlog->tasks.items[i];
-        bool is_in_place = (!change->parent || (task->parent && hf_equal(task->parent->id, change->parent))) &&
-                           (!change->file || hf_equal(task->file, change->file)) &&
-                           (!change->section || hf_str_is_nocase(task->section->name, change->section));
+        bool is_in_place =
+            (!change->parent || (task->parent && hf_equal(task->parent->id, change->parent))) &&
+            (!change->file || hf_equal(task->file, change->file)) &&
+            (!change->section || hf_str_is_nocase(task->section->name, change->section));
         if (hf_equal(task->key, wanted.key) && is_in_place && !hf_task_is_closed(task->status))
             return task;
     }
@@ -126,8 +128,8 @@ static hf_status edit(hf_backlog *backlog, const hf_task_file *file, const hf_ta
                            hf_backlog_get(backlog, change->parent)};
     if (change->section && !(draft.section = section_named(file->document, change->section)))
         return hf_fail(&req->err, HF_ERR_NOT_FOUND,
-                       "%s has no heading '%.80s'; add it there, or leave --section out", file->name,
-                       change->section);
+                       "%s has no heading '%.80s'; add it there, or leave --section out",
+                       file->name, change->section);
     *edited = hf_edit_add(file->document, &draft);
     if (!edited->document) {
         /* The title has words that read as a status: "Show the badge (done)". */

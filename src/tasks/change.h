@@ -33,7 +33,8 @@ enum {
     HF_TASK_TITLE_BYTES = 500
 };
 
-hf_status hf_task_apply(hf_backlog *backlog, const hf_task_change *change, hf_task_outcome *outcome);
+hf_status hf_task_apply(hf_backlog *backlog, const hf_task_change *change,
+                        hf_task_outcome *outcome);
 
 /* The changes that wait in this worktree, oldest first. */
 typedef HF_LIST(hf_task_change) hf_task_changes;

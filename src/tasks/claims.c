@@ -126,7 +126,8 @@ hf_claims hf_claim_list(hf_req *req, hf_db *db) {
     hf_records records = hf_record_list(req, db, HF_RECORD_CLAIM);
     hf_claims claims = {0};
     for (size_t i = 0; i < records.count; i++)
-        *HF_PUSH(&req->arena, &claims) = renewed(req, db, hf_claim_from_json(records.items[i].body));
+        *HF_PUSH(&req->arena, &claims) =
+            renewed(req, db, hf_claim_from_json(records.items[i].body));
     return claims;
 }
 
@@ -138,8 +139,8 @@ const hf_claim *hf_claim_on(const hf_claims *claims, const char *task, int64_t n
 }
 
 hf_claim hf_claim_winner(hf_claim a, hf_claim b) {
-    int order = a.taken_ms != b.taken_ms ? (a.taken_ms < b.taken_ms ? -1 : 1)
-                                         : strcmp(a.holder, b.holder);
+    int order =
+        a.taken_ms != b.taken_ms ? (a.taken_ms < b.taken_ms ? -1 : 1) : strcmp(a.holder, b.holder);
     if (order > 0)
         return hf_claim_winner(b, a);
     if (order < 0)

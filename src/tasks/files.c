@@ -25,7 +25,8 @@ static void add_matches(hf_req *req, const char *pattern, hf_strings *names) {
     hf_arena *arena = &req->arena;
     const char *name = hf_path_name(pattern);
     const char *folder = hf_str_copy(arena, hf_between(pattern, name));
-    hf_strings found = hf_dir_list(arena, hf_project_file(arena, &req->project, hf_or(folder, ".")));
+    hf_strings found =
+        hf_dir_list(arena, hf_project_file(arena, &req->project, hf_or(folder, ".")));
     for (size_t i = 0; i < found.count && names->count < MAX_FILES; i++)
         if (found.items[i][0] != '.' && hf_path_matches(name, found.items[i]))
             hf_strings_add_unique(arena, names, hf_format(arena, "%s%s", folder, found.items[i]));

@@ -9,7 +9,7 @@ typedef struct {
     const char *path;
     hf_str bytes;               /* As read; the ptr is NULL if the file does not exist. */
     hf_task_document *document; /* NULL if it could not be read. */
-    const char *problem;        /* Why it could not be read or may not be written, and the remedy. */
+    const char *problem; /* Why it could not be read or may not be written, and the remedy. */
 } hf_task_file;
 
 typedef HF_LIST(hf_task_file) hf_task_files;

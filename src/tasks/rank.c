@@ -25,8 +25,8 @@ static const hf_task *unfinished_dependency(const hf_backlog *backlog, const hf_
         const char *id = task->after.items[i];
         const hf_task *other = hf_backlog_get(backlog, id);
         if (!other)
-            other = hf_backlog_get(backlog, id[0] == '#' ? id + 1
-                                                         : hf_format(&backlog->req->arena, "#%s", id));
+            other = hf_backlog_get(
+                backlog, id[0] == '#' ? id + 1 : hf_format(&backlog->req->arena, "#%s", id));
         if (other && other != task && !hf_task_is_closed(other->status))
             return other;
     }
@@ -35,7 +35,8 @@ static const hf_task *unfinished_dependency(const hf_backlog *backlog, const hf_
 
 static const hf_task *unfinished_child(const hf_backlog *backlog, size_t position) {
     const hf_task *task = backlog->tasks.items[position];
-    for (size_t i = position + 1; i < backlog->tasks.count && backlog->tasks.items[i]->parent; i++) {
+    for (size_t i = position + 1; i < backlog->tasks.count && backlog->tasks.items[i]->parent;
+         i++) {
         const hf_task *other = backlog->tasks.items[i];
         if (other->parent == task && other->status < HF_TASK_DEFERRED)
             return other;

@@ -39,7 +39,8 @@ hf_records hf_record_list(hf_req *req, hf_db *db, const char *kind) {
 void hf_record_prune(hf_req *req, hf_db *db) {
     int64_t oldest_ms =
         req->now_ms - hf_config_int(&req->config, "journal.retention_days") * HF_DAY_MS;
-    hf_db_exec(db, "DELETE FROM task_record WHERE kind IN (?2, ?3, ?4, ?5) AND at < ?1 AND id <> ?6",
+    hf_db_exec(db,
+               "DELETE FROM task_record WHERE kind IN (?2, ?3, ?4, ?5) AND at < ?1 AND id <> ?6",
                HF_VALUES(hf_int(oldest_ms), hf_text(HF_RECORD_CLAIM), hf_text(HF_RECORD_SETTLED),
                          hf_text(HF_RECORD_TODOS), hf_text(HF_RECORD_CHECKPOINT),
                          hf_text(req->project.root)));

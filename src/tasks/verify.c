@@ -67,8 +67,8 @@ static hf_str commits_since(verifier *in) {
     if (in->commits.ptr)
         return in->commits;
     in->commits = hf_str_of("");
-    if (commit && !commit[strspn(commit, "0123456789abcdef")] && !hf_equal(commit, in->head.commit) &&
-        hf_config_bool(&req->config, "brief.git"))
+    if (commit && !commit[strspn(commit, "0123456789abcdef")] &&
+        !hf_equal(commit, in->head.commit) && hf_config_bool(&req->config, "brief.git"))
         hf_git_run(req,
                    HF_GIT_ARGS("log", "--format=%h %s", "--max-count=100",
                                hf_format(&req->arena, "%s..HEAD", commit), "--"),
@@ -136,7 +136,8 @@ hf_findings hf_checkpoint_verify(const hf_backlog *backlog, const char *session)
             &backlog->earlier.items[i];
     hf_str rest = hf_str_of(hf_json_text(in.checkpoint, "tasks"));
     for (hf_str entry; hf_str_next(&rest, ' ', &entry) && entry.len > 1;) {
-        hf_finding finding = check(&in, hf_str_from(entry, 1), (hf_task_status)(entry.ptr[0] - '0'));
+        hf_finding finding =
+            check(&in, hf_str_from(entry, 1), (hf_task_status)(entry.ptr[0] - '0'));
         if (finding.id)
             *HF_PUSH(&req->arena, &findings) = finding;
     }

@@ -33,7 +33,7 @@ enum {
 typedef struct {
     hf_arena *arena;
     hf_map classes;
-    hf_map synonyms; /* From a verb to the hf_str that stands for it. */
+    hf_map synonyms;                    /* From a verb to the hf_str that stands for it. */
     hf_str boxes[HF_TASK_STATUS_COUNT]; /* How a status is written where a file has no example. */
     hf_str symbols[HF_TASK_STATUS_COUNT];
 } hf_task_words;

@@ -190,9 +190,9 @@ static size_t take_wrapped(reader *in) {
 static size_t take_keyword(reader *in) {
     hf_str head = hf_str_slice(in->rest, 0, 16);
     size_t len = hf_str_find(head, ": ");
-    bool is_label = len != HF_NOT_FOUND &&
-                    hf_words_classify(in->words, hf_str_slice(head, 0, len)) &
-                        (HF_WORD_STATUS | HF_WORD_PRIORITY);
+    bool is_label =
+        len != HF_NOT_FOUND && hf_words_classify(in->words, hf_str_slice(head, 0, len)) &
+                                   (HF_WORD_STATUS | HF_WORD_PRIORITY);
     if (!is_label)
         len = hf_str_starts(head, "IN PROGRESS ") ? strlen("IN PROGRESS") : hf_str_find(head, " ");
     hf_str word = hf_str_slice(head, 0, len);
@@ -310,9 +310,9 @@ static bool read_trailing(reader *in, hf_str text, size_t words) {
     if (words == 1 && hf_str_starts_nocase(text, "status:"))
         return read_status(in, text, HF_MARK_NOTE, text);
     /* Without brackets, "retry after 3" is a title. */
-    bool is_named = memchr(text.ptr, ':', text.len) ||
-                    (has_digit && (hf_str_starts_nocase(text, "due ") ||
-                                   hf_str_starts_nocase(text, "by ")));
+    bool is_named =
+        memchr(text.ptr, ':', text.len) ||
+        (has_digit && (hf_str_starts_nocase(text, "due ") || hf_str_starts_nocase(text, "by ")));
     return is_named && read_named_value(in, text);
 }
 
@@ -411,8 +411,8 @@ static void set_title(reader *in, const char *start) {
     add_plain(&title, hf_str_of(in->tags));
     in->task->title = hf_text_one_line(arena, hf_buf_str(&title), MAX_TITLE_BYTES);
     in->task->key =
-        hf_words_normalise(arena, hf_text_head(hf_str_slice(hf_buf_str(&title), 0, untagged),
-                                               MAX_TITLE_BYTES))
+        hf_words_normalise(
+            arena, hf_text_head(hf_str_slice(hf_buf_str(&title), 0, untagged), MAX_TITLE_BYTES))
             .ptr;
 }
 

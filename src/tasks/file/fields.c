@@ -138,9 +138,8 @@ int64_t hf_field_date(const hf_task_words *words, hf_str text) {
     if (count != (month ? 2U : 3U))
         return 0;
     bool year_first = !month || numbers[0] > 31;
-    const char *iso =
-        hf_format(words->arena, "%04d-%02d-%02d", numbers[year_first ? 0 : 1],
-                  month ? month : numbers[1], numbers[year_first ? count - 1 : 0]);
+    const char *iso = hf_format(words->arena, "%04d-%02d-%02d", numbers[year_first ? 0 : 1],
+                                month ? month : numbers[1], numbers[year_first ? count - 1 : 0]);
     int64_t time_ms = 0;
     return hf_time_parse(hf_str_of(iso), &time_ms) && time_ms > 0 ? time_ms : 0;
 }
@@ -167,8 +166,8 @@ size_t hf_field_id_length(const hf_task_words *words, hf_str text) {
 
 static bool is_id(const hf_task_words *words, hf_str word) {
     int64_t number;
-    bool is_derived = word.len == HF_SHORT_ID_LENGTH && word.ptr[0] == 't' &&
-                      hf_is_digit(word.ptr[1]);
+    bool is_derived =
+        word.len == HF_SHORT_ID_LENGTH && word.ptr[0] == 't' && hf_is_digit(word.ptr[1]);
     return is_derived || hf_str_to_int(word, &number) ||
            hf_field_id_length(words, word) == word.len;
 }

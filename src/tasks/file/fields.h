@@ -1,4 +1,5 @@
-/* fields.h: the values that stand around a title: statuses, ids, priorities, dates, dependencies. */
+/* fields.h: the values that stand around a title: statuses, ids, priorities, dates, dependencies.
+ */
 #pragma once
 
 #include "tasks/words.h"

@@ -125,7 +125,8 @@ static hf_str item_like(const addition *add, const char *lead, const hf_task *mo
     bool heading_tells = section && section->priority == add->draft->priority;
     hf_buf_puts(&line, title_with_fields(add, heading_tells ? HF_WORD_PRIORITY_FIELD : 0));
     const hf_mark *field = model ? hf_task_mark(model, HF_MARK_FIELD) : NULL;
-    for (size_t i = model ? model->line : 0; field && i < add->document->markdown.lines.count; i++) {
+    for (size_t i = model ? model->line : 0; field && i < add->document->markdown.lines.count;
+         i++) {
         const hf_line *own = &add->document->markdown.lines.items[i];
         if (field->text.ptr < own->whole.ptr || field->text.ptr > hf_end_of(own->text))
             continue;
@@ -194,8 +195,8 @@ static hf_edited add_row(const addition *add, const hf_task_table *table, const 
     hf_buf_add(&row, hf_between(table->header->whole.ptr, table->header->text.ptr));
     for (size_t i = 0; i < cells.count; i++) {
         hf_buf_puts(&row, i > 0 || hf_str_starts(table->header->text, "|") ? "|" : "");
-        hf_buf_add(&row,
-                   hf_style_cell(table, add->arena, cells.items[i], cell_value(add, table, model, i)));
+        hf_buf_add(&row, hf_style_cell(table, add->arena, cells.items[i],
+                                       cell_value(add, table, model, i)));
     }
     hf_buf_puts(&row, hf_str_ends(table->header->text, "|") ? "|" : "");
     hf_patch patch = hf_patch_begin(add->document);
@@ -237,8 +238,9 @@ static hf_edited add_child(const addition *add, const hf_task *parent, bool boxe
                                  own[indent] == '*' || own[indent] == '+' ? own[indent] : '-');
     bool is_item = parent->form == HF_FORM_ITEM;
     hf_patch patch = hf_patch_begin(document);
-    hf_patch_insert_task(&patch, hf_end_of(parent->block), "",
-                         item_like(add, is_item ? lead : "- ", is_item ? parent : NULL, NULL, boxed));
+    hf_patch_insert_task(
+        &patch, hf_end_of(parent->block), "",
+        item_like(add, is_item ? lead : "- ", is_item ? parent : NULL, NULL, boxed));
     return hf_patch_apply(&patch, NULL, HF_TASK_OPEN);
 }
 

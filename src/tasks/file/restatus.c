@@ -21,7 +21,8 @@ static const hf_mark *main_mark(const hf_task *task) {
     const hf_mark *field = hf_task_mark(task, HF_MARK_FIELD);
     if (field)
         return field;
-    return task->marks.count && task->marks.items[0].kind <= HF_MARK_WORD ? task->marks.items : NULL;
+    return task->marks.count && task->marks.items[0].kind <= HF_MARK_WORD ? task->marks.items
+                                                                          : NULL;
 }
 
 static void respell(hf_patch *patch, const hf_task *task, const hf_mark *mark,
@@ -87,7 +88,8 @@ static bool fits_beside(const hf_task *task, const hf_task *neighbour) {
     if (!neighbour)
         return task->form != HF_FORM_ROW;
     return task->form == neighbour->form &&
-           (!task->table || hf_str_equal(task->table->header->text, neighbour->table->header->text));
+           (!task->table ||
+            hf_str_equal(task->table->header->text, neighbour->table->header->text));
 }
 
 /* The task's lines, with the bullet of its new neighbour and without a status of their own. */

@@ -37,8 +37,8 @@ static unsigned classify_part(const hf_task_words *words, hf_str part) {
 }
 
 static size_t separator_length(hf_str text) {
-    static const char separators[][6] = {"(", ")", "[", "]",  ":",  "/",  "&",  ",",    "|",
-                                         " - ", "–", "—", "（", "）", "：", " and "};
+    static const char separators[][6] = {"(", ")",   "[", "]", ":",  "/",  "&",  ",",
+                                         "|", " - ", "–", "—", "（", "）", "：", " and "};
     for (size_t i = 0; i < HF_COUNT(separators); i++)
         if (text.ptr[0] == separators[i][0] && hf_str_starts(text, separators[i]))
             return strlen(separators[i]);
@@ -112,7 +112,8 @@ static hf_str label_of(const hf_task_document *document, const hf_line *line) {
     hf_str name = hf_markdown_unwrap(text);
     hf_str value = {0};
     bool is_field = hf_field_split(document->notation.words, name, &value) && value.len > 0;
-    if (line->indent > 0 || text.len > MAX_LABEL_BYTES || is_field || hf_box_at_start(text).len)
+    if (line->indent > 0 || text.len > MAX_LABEL_BYTES || is_field || hf_box_at_start(text).len ||
+        memchr(text.ptr, '|', text.len))
         return (hf_str){0};
     bool is_set_off = hf_str_ends(name, ":") || hf_str_ends(name, "：") ||
                       (hf_str_starts(text, "**") && hf_str_ends(text, "**"));
@@ -180,7 +181,8 @@ static hf_marks explained_marks(const hf_task_words *words, hf_str text) {
         if (hf_str_starts(meaning, "means ") || hf_str_starts(meaning, "is "))
             meaning = hf_str_from(meaning, hf_str_find(meaning, " ") + 1);
         unsigned classes = hf_words_exact(words, meaning);
-        if (classes & HF_WORD_STATUS && !(classes & (HF_WORD_FIELD_ONLY | HF_WORD_VERB)))
+        if (classes & HF_WORD_STATUS && !(classes & HF_WORD_FIELD_ONLY) &&
+            (hf_words_status(classes) == HF_TASK_OPEN || !(classes & HF_WORD_VERB)))
             *HF_PUSH(words->arena, &marks) = (hf_mark){
                 .kind = hf_str_ends(sign, "]") ? HF_MARK_BOX : HF_MARK_SYMBOL,
                 .status = hf_words_status(classes),

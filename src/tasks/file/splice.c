@@ -96,7 +96,8 @@ hf_edited hf_patch_apply(hf_patch *patch, const hf_task *changed, hf_task_status
     for (size_t i = 0; i < patch->splices.count; i++)
         if (patch->splices.items[i].old.ptr < patch->anchor)
             start += patch->splices.items[i].text.len - patch->splices.items[i].old.len;
-    hf_task_document *document = hf_task_document_read(old->notation.words, hf_patch_text(patch, old->text));
+    hf_task_document *document =
+        hf_task_document_read(old->notation.words, hf_patch_text(patch, old->text));
     for (size_t i = 0; i < document->tasks.count; i++) {
         hf_task *task = document->tasks.items[i];
         if ((size_t)(task->block.ptr - document->text.ptr) == start && task->status == wanted &&

@@ -37,7 +37,8 @@ hf_edited hf_patch_apply(hf_patch *patch, const hf_task *changed, hf_task_status
 hf_str hf_style_example(const hf_task_document *document, hf_mark_kind kind, hf_task_status status);
 
 /* What to put in the place of `model` to say `status`. */
-hf_str hf_style_spell(const hf_task_document *document, const hf_mark *model, hf_task_status status);
+hf_str hf_style_spell(const hf_task_document *document, const hf_mark *model,
+                      hf_task_status status);
 
 /* The indentation and bullet for an item that follows `model`: numbers count on. */
 const char *hf_style_next_lead(const hf_task_document *document, const hf_task *model);

@@ -23,10 +23,11 @@ hf_str hf_style_example(const hf_task_document *document, hf_mark_kind kind,
             continue;
         /* "[?]" and "needs design" read as open, but say more. */
         unsigned classes = hf_words_classify(document->notation.words, mark->text);
-        bool says_more = kind == HF_MARK_BOX
-                             ? mark->text.ptr[1] != ' '
-                             : hf_words_normalise(document->notation.words->arena, mark->text).len &&
-                                   !(classes & (HF_WORD_STATUS | HF_WORD_NO));
+        bool says_more =
+            kind == HF_MARK_BOX
+                ? mark->text.ptr[1] != ' '
+                : hf_words_normalise(document->notation.words->arena, mark->text).len &&
+                      !(classes & (HF_WORD_STATUS | HF_WORD_NO));
         if (status != HF_TASK_OPEN || !says_more)
             return kind == HF_MARK_NOTE ? mark->whole : mark->text;
     }
@@ -144,8 +145,7 @@ const char *hf_style_gap(const hf_task_document *document, const hf_task *model)
     const hf_task *previous = previous_sibling(document, model);
     bool is_spaced = model->form == HF_FORM_HEADING ||
                      (previous && hf_end_of(previous->block) == line[-1].whole.ptr &&
-                      line[-1].kind == HF_LINE_BLANK &&
-                      previous->lead.len == model->lead.len &&
+                      line[-1].kind == HF_LINE_BLANK && previous->lead.len == model->lead.len &&
                       (hf_str_equal(previous->lead, model->lead) || hf_is_digit(*model->lead.ptr)));
     return is_spaced ? hf_str_copy(document->notation.words->arena, document->markdown.line_end)
                      : "";

@@ -56,10 +56,10 @@ static size_t settle_status_column(const hf_task_document *document, hf_task_tab
     size_t column = find_column(table, HF_WORD_STATUS_FIELD);
     for (size_t i = 0; i < names->count && column == HF_NOT_FOUND; i++) {
         /* Under "Done", a column "Completed" holds dates. */
-        bool is_flag = table->columns.items[i] & DONE_COLUMN &&
-                       table->section->status != HF_TASK_DONE;
-        if (is_flag || (hf_markdown_trim(names->items[i]).len == 0 &&
-                        count_statuses(document, table, i) > 0))
+        bool is_flag =
+            table->columns.items[i] & DONE_COLUMN && table->section->status != HF_TASK_DONE;
+        if (is_flag ||
+            (hf_markdown_trim(names->items[i]).len == 0 && count_statuses(document, table, i) > 0))
             column = i;
     }
     for (size_t i = 0; i < names->count; i++) {
