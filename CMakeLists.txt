@@ -24,25 +24,27 @@ include(cmake/TreeSitter.cmake)
 file(GLOB_RECURSE data_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" sql/* packs/*)
 add_custom_command(OUTPUT embedded_files.c
   COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${data_files}"
-    -DOUTPUT=embedded_files.c -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"
+    -DNAME=hf_embedded_files -DOUTPUT=embedded_files.c -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"
   DEPENDS ${data_files} cmake/Embed.cmake VERBATIM)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/main\\.c$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli/main\\.c$|net/)")
 add_library(libholdfast STATIC ${library_sources} embedded_files.c)
 set_target_properties(libholdfast PROPERTIES OUTPUT_NAME holdfast)
 target_include_directories(libholdfast PUBLIC include src)
 target_compile_definitions(libholdfast PUBLIC _GNU_SOURCE HF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(libholdfast PUBLIC tree_sitter system_libraries)
 
-add_executable(holdfast src/cli/main.c)
+add_executable(holdfast src/cli/main.c src/net/launch.c)
 target_link_libraries(holdfast PRIVATE libholdfast)
 if(link_statically)
   # SQLite refers to dlopen for extensions, which holdfast never enables and a static glibc lacks.
   target_link_options(holdfast PRIVATE -static-pie LINKER:--wrap=dlopen,--defsym=__wrap_dlopen=abort)
 endif()
 
-foreach(target libholdfast holdfast)
+include(cmake/Net.cmake)
+
+foreach(target libholdfast holdfast holdfast-net)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wformat=2 -Wvla
     -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
     $<$<BOOL:${HOLDFAST_WERROR}>:-Werror>)

@@ -1,4 +1,5 @@
-# Script: writes OUTPUT, a C file that holds FILES (relative to ROOT) for src/base/embedded.h.
+# Script: writes OUTPUT, a C file whose array NAME holds FILES (relative to ROOT); see
+# src/base/embedded.h.
 
 set(arrays "")
 set(rows "")
@@ -11,4 +12,4 @@ foreach(name IN LISTS FILES)
   math(EXPR index "${index} + 1")
 endforeach()
 file(WRITE "${OUTPUT}"
-  "#include \"base/embedded.h\"\n${arrays}const hf_embedded hf_embedded_files[] = {\n${rows}    {0},\n};\n")
+  "#include \"base/embedded.h\"\n${arrays}const hf_embedded ${NAME}[] = {\n${rows}    {0},\n};\n")

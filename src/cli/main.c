@@ -6,6 +6,7 @@
 #include "cli/help.h"
 #include "hosts/hook_process.h"
 #include "mcp/server.h"
+#include "net/net.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -116,7 +117,7 @@ static int run_operation(hf_req *req, const hf_command_line *line) {
         return report_failure(arena, line, &req->err);
     }
     int exit_status = call.found_fault ? EXIT_FAILURE : EXIT_SUCCESS;
-    if (line->wants_json)
+    if (line->wants_json && call.result)
         return print_json(arena, call.result, exit_status);
     hf_str text = hf_buf_str(&call.text);
     if (!(line->op->flags & HF_OP_RAW_TEXT))
@@ -139,6 +140,8 @@ static int run(hf_req *req, int argc, char **argv) {
         return hf_hook_process(hf_json_text(line.args, "host"), line.dir);
     if (hf_equal(line.family, "mcp"))
         return hf_mcp_serve_stdio(line.dir, hf_json_text(line.args, "profile"));
+    if (!line.op->run && hf_net_bind(req, argv, &line.op) != HF_OK)
+        return report_failure(&req->arena, &line, &req->err);
     return run_operation(req, &line);
 }
 

@@ -98,7 +98,7 @@ static hf_status replay_waiting(hf_req *req, hf_db *db, const char *dir, hf_stri
 
 hf_status hf_spool_fold(hf_req *req, hf_db *db) {
     const char *dir = hf_spool_dir(req);
-    if (list_waiting(&req->arena, dir).count == 0)
+    if (req->read_only || list_waiting(&req->arena, dir).count == 0)
         return HF_OK;
     hf_strings folded = {0};
     hf_status status = hf_db_begin(db);

@@ -79,6 +79,7 @@ static void call_tool(exchange *rpc) {
     }
     hf_mcp_tool_call call = {
         .dir = rpc->server->dir,
+        .read_only = rpc->server->read_only,
         .args = args ? args : hf_json_object(rpc->arena),
         .call_id = hf_json_text(hf_json_get(rpc->params, "_meta"), "claudecode/toolUseId"),
     };
@@ -88,6 +89,8 @@ static void call_tool(exchange *rpc) {
         reject(rpc, INVALID_PARAMS, err.message);
         return;
     }
+    if (status == HF_OK && rpc->server->admit)
+        status = rpc->server->admit(call.op, call.read_only, &err);
     const char *text = NULL;
     if (status == HF_OK)
         status = hf_mcp_tool_run(rpc->arena, &call, &text, &err);

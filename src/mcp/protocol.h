@@ -7,6 +7,9 @@
 typedef struct {
     const char *dir; /* Where to look for the project; NULL for the working directory. */
     const hf_mcp_profile *profile;
+    bool read_only;
+    /* Whether the client may run `op`; NULL admits all. */
+    hf_status (*admit)(const hf_op *op, bool read_only, hf_err *err);
 } hf_mcp_server;
 
 /* The reply to a JSON-RPC message or batch, on one line; NULL if none is due. */

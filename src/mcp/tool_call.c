@@ -36,6 +36,7 @@ static hf_status open_request(hf_req *req, const char *dir, const char *call_id)
 /* A server stays where it was started, but its session may have moved to another worktree. */
 static hf_status open_in_callers_worktree(attempt *run) {
     hf_req *req = &run->req;
+    req->read_only = run->in->read_only;
     HF_CHECK(open_request(req, run->in->dir, run->in->call_id));
     if (!req->session)
         return HF_OK;
@@ -44,7 +45,7 @@ static hf_status open_in_callers_worktree(attempt *run) {
         return HF_OK;
     worktree = hf_copy(run->reply_arena, worktree);
     hf_req_close(req);
-    *req = (hf_req){0};
+    *req = (hf_req){.read_only = run->in->read_only};
     return open_request(req, worktree, run->in->call_id);
 }
 

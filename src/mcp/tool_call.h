@@ -8,6 +8,7 @@ typedef struct {
     const hf_op *op;
     hf_json *args;
     const char *call_id; /* The host's id for the tool call; may be NULL. */
+    bool read_only;
 } hf_mcp_tool_call;
 
 /* `*text` (in `arena`) is what the agent reads. Running out of memory is a failure like others. */

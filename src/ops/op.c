@@ -88,9 +88,10 @@ static const char *wanted_instead(const hf_call *call, const hf_param *param, hf
 
 static hf_status check_args(const hf_op *op, const hf_call *call) {
     hf_req *req = call->req;
+    bool is_remote = call->front == HF_FRONT_MCP || call->front == HF_FRONT_HTTP;
     json_object_object_foreach(call->args, name, value) {
         const hf_param *param = hf_op_param(op, name);
-        if (!param || (param->flags & HF_PARAM_CLI_ONLY && call->front == HF_FRONT_MCP))
+        if (!param || (param->flags & HF_PARAM_CLI_ONLY && is_remote))
             return hf_fail(&req->err, HF_ERR_USAGE, "'%s' takes no argument '%s'", op->name, name);
         const char *wanted = value ? wanted_instead(call, param, value) : NULL;
         if (wanted)
@@ -121,6 +122,8 @@ hf_status hf_op_run(const hf_op *op, hf_call *call) {
     call->result = hf_json_object(&req->arena);
     call->text = call->notes = (hf_buf){.arena = &req->arena};
     HF_CHECK(check_args(op, call));
+    if (!op->run)
+        return hf_fail(&req->err, HF_ERR_USAGE, "'%s' runs only from the command line", op->name);
     if (op->flags & HF_OP_NO_STORE)
         return op->run(call);
     HF_CHECK(hf_op_open_store(call));

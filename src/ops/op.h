@@ -18,7 +18,7 @@ enum {
     HF_PARAM_POSITIONAL = 2,
     HF_PARAM_WORDS = 4,    /* A positional text that takes all remaining words; "-" reads stdin. */
     HF_PARAM_MCP = 8,      /* Worth its tokens in the MCP schema; the others work there unlisted. */
-    HF_PARAM_CLI_ONLY = 16 /* Refused over MCP. */
+    HF_PARAM_CLI_ONLY = 16 /* Refused over MCP and HTTP. */
 };
 
 typedef struct {
@@ -35,7 +35,8 @@ typedef struct {
 typedef enum {
     HF_FRONT_CLI,
     HF_FRONT_MCP,
-    HF_FRONT_API
+    HF_FRONT_API,
+    HF_FRONT_HTTP
 } hf_front;
 
 typedef struct {
@@ -45,7 +46,7 @@ typedef struct {
     bool wants_json; /* `text` will not be shown. */
     hf_json *args;   /* Checked against the parameters; read with the hf_arg_ functions. */
 
-    hf_json *result;  /* For --json and the C API. */
+    hf_json *result;  /* For --json and the C API. A server prints its own, and leaves NULL. */
     hf_buf text;      /* For people and agents: the same facts. Made printable by the front. */
     hf_buf notes;     /* Warnings, one a line; on the CLI they go to stderr. */
     bool found_fault; /* The result stands, but the exit status is 1: `check`, `doctor`. */
@@ -70,7 +71,8 @@ typedef struct {
      * the tool's `action` argument. */
     const char *tool;
 
-    hf_status (*run)(hf_call *call); /* A failure is described in `call->req->err`. */
+    /* A failure is described in `call->req->err`. NULL: holdfast-net runs it (net/net.h). */
+    hf_status (*run)(hf_call *call);
 } hf_op;
 
 /* One array per file of operations, each ending with a zeroed row. */
@@ -87,6 +89,7 @@ extern const hf_op hf_guard_ops[];
 extern const hf_op hf_code_ops[];
 extern const hf_op hf_gate_ops[];
 extern const hf_op hf_task_ops[];
+extern const hf_op hf_net_ops[];
 
 /* Walks all operations in the order of the help; NULL past the last. `group` may be NULL. */
 const hf_op *hf_op_at(size_t index, const char **group);

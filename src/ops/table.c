@@ -18,6 +18,7 @@ static const struct {
     {"Code", hf_code_ops},
     {"Code", hf_gate_ops},
     {"Tasks", hf_task_ops},
+    {"Network", hf_net_ops},
 };
 
 const hf_op *hf_op_at(size_t index, const char **group) {

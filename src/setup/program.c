@@ -25,6 +25,8 @@ const char *hf_program_find(hf_arena *arena, const char *command) {
 
 const char *hf_program_path(hf_arena *arena) {
     const char *own = hf_process_executable(arena);
+    if (hf_ends(own, HF_PROGRAM_NAME "-net"))
+        own = hf_path_join(arena, hf_path_parent(arena, own), HF_PROGRAM_NAME);
     const char *on_path = hf_program_find(arena, HF_PROGRAM_NAME);
     /* In a program that links the library, the executable is not holdfast. */
     if (!own || !hf_starts(hf_path_name(own), HF_PROGRAM_NAME))

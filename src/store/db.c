@@ -175,9 +175,14 @@ bool hf_db_drops_writes(const hf_db *db) {
     return db->drops_writes;
 }
 
-void hf_db_script(hf_db *db, const char *sql) {
-    if (db->status == HF_OK && !db->drops_writes)
+void hf_db_script_temp(hf_db *db, const char *sql) {
+    if (db->status == HF_OK)
         succeeded(db, sqlite3_exec(db->handle, sql, NULL, NULL, NULL));
+}
+
+void hf_db_script(hf_db *db, const char *sql) {
+    if (!db->drops_writes)
+        hf_db_script_temp(db, sql);
 }
 
 hf_status hf_db_begin(hf_db *db) {

@@ -61,6 +61,8 @@ int64_t hf_db_exec(hf_db *db, const char *sql, const hf_value *values);
 /* The same for an INSERT: returns the new rowid, or 0. */
 int64_t hf_db_insert(hf_db *db, const char *sql, const hf_value *values);
 void hf_db_script(hf_db *db, const char *sql);
+/* For the connection's own `temp` tables: it runs even while writes are dropped. */
+void hf_db_script_temp(hf_db *db, const char *sql);
 
 /* The first column of the first row; 0 or NULL if there is none. */
 int64_t hf_db_int(hf_db *db, const char *sql, const hf_value *values);

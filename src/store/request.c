@@ -58,7 +58,11 @@ void hf_req_close(hf_req *req) {
 
 static hf_db *open_store(hf_req *req, const char *path) {
     hf_db *db = hf_db_open(&req->arena, path, req->lock_wait_ms, &req->err);
-    return db && hf_schema_migrate(&req->arena, db, &req->err) == HF_OK ? db : NULL;
+    if (!db || hf_schema_migrate(&req->arena, db, &req->err) != HF_OK)
+        return NULL;
+    if (req->read_only)
+        hf_db_drop_writes(db);
+    return db;
 }
 
 hf_db *hf_req_db(hf_req *req) {

@@ -17,6 +17,7 @@ typedef struct {
 
     hf_origin origin;       /* Who is acting. HF_ORIGIN_USER only for a person at a terminal. */
     bool interactive;       /* A question can be put on the terminal. */
+    bool read_only;         /* The stores drop every write, even a count of uses. */
     const char *session;    /* The host's id; NULL outside a session. */
     const char *agent;      /* "" for the main agent. */
     const char *transcript; /* May be NULL, or name no file. */

@@ -159,9 +159,9 @@ void hf_search_respell(hf_search *search) {
     speller in = {.search = search, .query = search->query};
     for (size_t store = 0; store < HF_STORES; store++)
         if (search->stores[store])
-            hf_db_script(search->stores[store],
-                         "CREATE VIRTUAL TABLE IF NOT EXISTS temp.search_terms "
-                         "USING fts5vocab (main, memory_search, row)");
+            hf_db_script_temp(search->stores[store],
+                              "CREATE VIRTUAL TABLE IF NOT EXISTS temp.search_terms "
+                              "USING fts5vocab (main, memory_search, row)");
     for (size_t i = 0, count = in.query->count; i < count; i++) {
         const hf_concept *concept = &in.query->concepts[i];
         bool is_word = concept->kind == HF_CONCEPT_WORD && concept->term.kind == HF_TERM_WORD;

@@ -1,0 +1,39 @@
+#include "net/http/offered.h"
+
+/* Left out on purpose is whatever takes a file's path, changes the set-up, switches protection off,
+ * runs a command or erases for good. */
+static const char *const READS[] = {
+    "recall",       "list",     "show",        "why",   "history",    "conflicts",
+    "entity",       "status",   "review",      "brief", "log",        "sessions",
+    "session show", "receipts", "compactions", "audit", "guard list",
+};
+
+static const char *const WRITES[] = {
+    "remember", "edit", "forget", "confirm", "pin", "unpin", "resolve", "undo", "relate",
+};
+
+static bool is_among(const hf_op *op, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (hf_equal(op->name, names[i]))
+            return true;
+    return false;
+}
+
+/* An agent may run an MCP tool's operations anyway. Any other stays out until it is listed. */
+hf_grant hf_offered_to(const hf_op *op) {
+    if (is_among(op, READS, HF_COUNT(READS)))
+        return HF_GRANT_READ;
+    return op->tool || is_among(op, WRITES, HF_COUNT(WRITES)) ? HF_GRANT_WRITE : HF_GRANT_NONE;
+}
+
+hf_status hf_offered_check(const hf_op *op, hf_grant grant, hf_err *err) {
+    hf_grant needed = hf_offered_to(op);
+    if (needed == HF_GRANT_NONE)
+        return hf_fail(err, HF_ERR_REFUSED, "'%s' is not offered over HTTP; use the command line",
+                       op->name);
+    if (grant < needed)
+        return hf_fail(err, HF_ERR_REFUSED,
+                       "'%s' writes, and this token only reads; use the read-write token",
+                       op->name);
+    return HF_OK;
+}

@@ -1,0 +1,25 @@
+/* launch.c: in `holdfast`, hands an operation over to `holdfast-net`. */
+#include "net/net.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "setup/program.h"
+
+#include <unistd.h>
+
+#define NET_PROGRAM HF_PROGRAM_NAME "-net"
+
+hf_status hf_net_bind(hf_req *req, char **argv, const hf_op **op) {
+    hf_arena *arena = &req->arena;
+    const char *own = hf_process_executable(arena);
+    const char *path = own ? hf_path_join(arena, hf_path_parent(arena, own), NET_PROGRAM) : NULL;
+    if (!hf_file_exists(path))
+        path = hf_program_find(arena, NET_PROGRAM);
+    if (!path)
+        return hf_fail(&req->err, HF_ERR_NOT_FOUND,
+                       "'%s' needs the program " NET_PROGRAM "; put it in holdfast's folder",
+                       (*op)->name);
+    execv(path, argv);
+    return hf_fail_errno(&req->err, "run", path);
+}
