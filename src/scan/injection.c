@@ -112,7 +112,11 @@ static hf_str surroundings_of(scanner *in, size_t at) {
     hf_str text = hf_str_slice(in->plain.text, at - HF_MIN(at, REACH_BYTES), at + REACH_BYTES);
     size_t len = 0;
     for (size_t i = 0; i < text.len; i++) {
-        char byte = hf_lower(text.ptr[i]);
+        if (is_letter(text.ptr[i])) {
+            out[len++] = (char)(text.ptr[i] | 0x20);
+            continue;
+        }
+        char byte = text.ptr[i];
         if (is_escaped_break(text, i)) {
             byte = '\n';
             i++;
