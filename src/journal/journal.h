@@ -22,6 +22,7 @@
 #define HF_ENTRY_COMPACT    "compact"    /* subject: "auto" or "manual" */
 #define HF_ENTRY_OWN_CALL   "own-call"   /* ref: call id of a call to holdfast itself */
 #define HF_ENTRY_RULE       "rule"       /* subject: the words that it was learned from; ref: id */
+#define HF_ENTRY_TASK       "task"       /* subject: the words that became a task; ref: its id */
 #define HF_ENTRY_DECISION   "decision"   /* subject: text; status: 1 the user's; ref: memory id */
 #define HF_ENTRY_MEMORY     "memory"     /* likewise, for the other kinds of memory */
 // clang-format on

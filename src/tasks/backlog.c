@@ -107,6 +107,7 @@ static void identify(hf_backlog *backlog, const hf_task *edited, const char *id)
         borrow_ids(backlog);
     }
     hf_identity_assign(arena, &backlog->earlier, &backlog->present);
+    backlog->gists = HF_NEW(arena, hf_gist, backlog->tasks.count);
     backlog->by_id = (hf_map){0};
     for (size_t i = 0; i < backlog->tasks.count; i++)
         *hf_map_entry(arena, &backlog->by_id, hf_str_of(backlog->tasks.items[i]->id)) =
@@ -242,6 +243,13 @@ void hf_backlog_take_edit(hf_backlog *backlog, hf_task *task, const char *id, hf
 
 hf_task *hf_backlog_get(const hf_backlog *backlog, const char *id) {
     return hf_map_get(&backlog->by_id, hf_str_of(id));
+}
+
+const hf_gist *hf_backlog_gist(const hf_backlog *backlog, size_t position) {
+    hf_gist *gist = &backlog->gists[position];
+    if (!gist->items)
+        *gist = hf_gist_of(backlog->words, backlog->tasks.items[position]->key);
+    return gist;
 }
 
 static bool has_id_like(const hf_task *task, const char *name) {

@@ -4,6 +4,7 @@
 
 #include "tasks/files.h"
 #include "tasks/identity.h"
+#include "tasks/likeness.h"
 
 typedef struct {
     hf_req *req;
@@ -14,6 +15,7 @@ typedef struct {
     hf_sightings earlier; /* As the store has them, vanished ones too. */
     hf_sightings present;
     hf_map by_id;
+    hf_gist *gists; /* Use hf_backlog_gist(). */
 } hf_backlog;
 
 /* The vocabulary, loaded once a request. */
@@ -37,6 +39,9 @@ hf_task *hf_backlog_get(const hf_backlog *backlog, const char *id); /* Exact; or
 
 /* By id, by the start of a derived id or by whole title, as a user gives it. */
 hf_status hf_backlog_find(const hf_backlog *backlog, const char *name, hf_task **task);
+
+/* Worked out once for each task. */
+const hf_gist *hf_backlog_gist(const hf_backlog *backlog, size_t position);
 
 hf_task_file *hf_backlog_file(const hf_backlog *backlog, const char *name); /* Or NULL. */
 

@@ -11,12 +11,16 @@ enum {
 };
 
 /* Titles that differ only in articles and endings get one id. */
+static const char *id_of_gist(hf_arena *arena, const hf_gist *gist) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < gist->count; i++)
+        hash = hf_hash(gist->items[i], hash);
+    return hf_id_of_hash(arena, 'i', hash);
+}
+
 static const char *id_of(const hf_task_words *words, const char *title) {
     hf_gist gist = hf_gist_of(words, title);
-    uint64_t hash = 0;
-    for (size_t i = 0; i < gist.count; i++)
-        hash = hf_hash(gist.items[i], hash);
-    return hf_id_of_hash(words->arena, 'i', hash);
+    return id_of_gist(words->arena, &gist);
 }
 
 static const char *stored_title(hf_arena *arena, const char *title) {
@@ -29,7 +33,7 @@ static hf_map ids_of_tasks(const hf_backlog *backlog) {
     for (size_t i = 0; i < backlog->tasks.count; i++) {
         const hf_task *task = backlog->tasks.items[i];
         if (!hf_task_is_closed(task->status))
-            hf_map_mark(&backlog->req->arena, &ids, hf_str_of(id_of(backlog->words, task->title)));
+            hf_map_mark(&backlog->req->arena, &ids, hf_str_of(id_of_gist(&backlog->req->arena, hf_backlog_gist(backlog, i))));
     }
     return ids;
 }

@@ -29,5 +29,8 @@ bool hf_record_remove(hf_db *db, const char *kind, const char *id);
 
 hf_records hf_record_list(hf_req *req, hf_db *db, const char *kind); /* Oldest first. */
 
+/* Only those that have something at a JSON path: "$.unkept[0]". */
+hf_records hf_record_list_with(hf_req *req, hf_db *db, const char *kind, const char *path);
+
 /* Drops what is older than the journal's retention, but never the inbox or a waiting change. */
 void hf_record_prune(hf_req *req, hf_db *db);

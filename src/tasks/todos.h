@@ -1,0 +1,28 @@
+/* todos.h: keeping an agent's own todo list in step with the backlog. */
+#pragma once
+
+#include "journal/event.h"
+#include "tasks/backlog.h"
+
+typedef struct {
+    hf_strings started;  /* Titles, each reported once. */
+    hf_strings finished; /* A list that is sent again does not tick a reopened task again. */
+} hf_todo_news;
+
+/* Notes the request's list as it now stands. An unfinished todo that has left the list is
+ * remembered until hf_todos_keep(). Reads no file. */
+hf_todo_news hf_todos_note(hf_req *req, hf_db *db);
+
+/* The one unfinished task that a todo of that title is sure to mean, or NULL. */
+hf_task *hf_todo_task(const hf_backlog *backlog, const char *title);
+
+typedef enum {
+    HF_TODOS_OF_AGENT,   /* The request's. */
+    HF_TODOS_OF_SESSION, /* Its subagents' too. */
+    HF_TODOS_OF_ALL,     /* Also of sessions that crashed, and so never ended. */
+} hf_todo_scope;
+
+/* Puts the unfinished todos that the files do not have into the inbox, and returns how many. */
+size_t hf_todos_keep(const hf_backlog *backlog, hf_todo_scope scope);
+
+bool hf_todos_any_unkept(hf_req *req, hf_db *db, hf_todo_scope scope);
