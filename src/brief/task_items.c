@@ -32,7 +32,8 @@ static const char *shown_text(hf_brief *brief, const char *title, const char *no
     if (note)
         text = hf_format(arena, "%s (%s)", text,
                          hf_text_clip(arena, hf_str_of(hf_redact(arena, note)), TITLE_BYTES));
-    return hf_injection_signs(arena, hf_str_of(text)).count ? "(withheld: reads like an order)" : text;
+    return hf_injection_signs(arena, hf_str_of(text)).count ? "(withheld: reads like an order)"
+                                                            : text;
 }
 
 static void add_own_words(hf_brief *brief, hf_section section, int rank, const char *text) {
@@ -56,7 +57,8 @@ static void add_findings(hf_brief *brief, const hf_backlog *backlog) {
     }
     if (findings.count > shown)
         add_own_words(brief, HF_SECTION_MEANWHILE, HF_RANK_CURRENT + 50,
-                      hf_format(arena, "%zu more tasks vanished, were reopened or were left active.",
+                      hf_format(arena,
+                                "%zu more tasks vanished, were reopened or were left active.",
                                 findings.count - shown));
 }
 
@@ -70,8 +72,9 @@ static void add_counts(hf_brief *brief, const hf_backlog *backlog, const hf_rank
     hf_strings parts = {0};
     for (hf_standing standing = 0; standing < HF_STANDING_COUNT; standing++)
         if (counts[standing] > 0)
-            hf_strings_add(arena, &parts,
-                           hf_format(arena, "%zu %s", counts[standing], hf_standing_name(standing)));
+            hf_strings_add(
+                arena, &parts,
+                hf_format(arena, "%zu %s", counts[standing], hf_standing_name(standing)));
     hf_buf line = {.arena = arena};
     if (ranking->count > 0)
         hf_buf_printf(&line, "%zu unfinished in %s: %s. ", ranking->count,
@@ -128,18 +131,19 @@ static void add_ranked(hf_brief *brief, const hf_ranking *ranking) {
 
 /* A task that the user asked for lately is at the end of the file, and must not be out of sight. */
 static void lift_latest_requests(hf_brief *brief, hf_ranking *ranking) {
-    hf_audit_entries added = hf_audit_list(
-        brief->req, brief->db,
-        (hf_audit_filter){.action_prefix = "task.add",
-                          .since_ms = brief->req->now_ms - RECENT_DAYS * HF_DAY_MS,
-                          .limit = RECENT_ADDITIONS});
+    hf_audit_entries added =
+        hf_audit_list(brief->req, brief->db,
+                      (hf_audit_filter){.action_prefix = "task.add",
+                                        .since_ms = brief->req->now_ms - RECENT_DAYS * HF_DAY_MS,
+                                        .limit = RECENT_ADDITIONS});
     size_t lines = (size_t)hf_config_int(&brief->req->config, "tasks.brief_lines");
     size_t lifted = 0;
     for (size_t i = 0; i < added.count && lifted < HF_MIN(MAX_LIFTED, lines / 2); i++) {
         size_t last = lines - 1 - lifted;
         for (size_t j = last; added.items[i].actor == HF_ORIGIN_USER && j < ranking->count; j++) {
             hf_ranked found = ranking->items[j];
-            if (found.standing != HF_STANDING_NEXT || !hf_equal(found.task->id, added.items[i].subject))
+            if (found.standing != HF_STANDING_NEXT ||
+                !hf_equal(found.task->id, added.items[i].subject))
                 continue;
             memmove(&ranking->items[last + 1], &ranking->items[last], (j - last) * sizeof found);
             ranking->items[last] = found;
@@ -149,7 +153,8 @@ static void lift_latest_requests(hf_brief *brief, hf_ranking *ranking) {
     }
 }
 
-static void add_outside_the_file(hf_brief *brief, const hf_backlog *backlog, const hf_inbox *inbox) {
+static void add_outside_the_file(hf_brief *brief, const hf_backlog *backlog,
+                                 const hf_inbox *inbox) {
     hf_req *req = brief->req;
     for (size_t i = 0; i < backlog->files.count; i++)
         add_own_words(brief, HF_SECTION_BACKLOG, HF_RANK_CURRENT, backlog->files.items[i].problem);

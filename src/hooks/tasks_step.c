@@ -78,11 +78,11 @@ static void report_captured(hf_hook *hook, const hf_backlog *backlog, const capt
     tell_user(hook, "already on the backlog", &out->known);
     tell_user(hook, hf_format(arena, "%s. Kept, to be added then", hf_or(out->waits_for, "")),
               &out->waiting);
-    hf_hook_tell_agent(hook, hf_brief_note(arena, "Now on the backlog; do not add again.",
-                                           &out->for_agent));
+    hf_hook_tell_agent(
+        hook, hf_brief_note(arena, "Now on the backlog; do not add again.", &out->for_agent));
     if (hf_inbox_keep(backlog, &out->in_passing) > 0)
-        hf_hook_tell_user(hook, hf_format(arena, "noted in the task inbox: %s",
-                                          out->in_passing.items[0].title));
+        hf_hook_tell_user(
+            hook, hf_format(arena, "noted in the task inbox: %s", out->in_passing.items[0].title));
 }
 
 static hf_status capture(hf_hook *hook) {
@@ -93,8 +93,8 @@ static hf_status capture(hf_hook *hook) {
         !hf_prompt_may_hold_tasks(arena, prompt))
         return HF_OK;
     hf_spoken_tasks spoken = hf_prompt_tasks(
-        arena, hf_redact(arena, prompt), hf_journal_latest(req, hook->db, HF_ENTRY_CHECKPOINT).subject,
-        hf_task_today(req->now_ms));
+        arena, hf_redact(arena, prompt),
+        hf_journal_latest(req, hook->db, HF_ENTRY_CHECKPOINT).subject, hf_task_today(req->now_ms));
     if (spoken.count == 0)
         return HF_OK;
     hf_backlog *backlog = hf_backlog_open(req, hook->db);
@@ -135,10 +135,10 @@ static hf_status tick(hf_hook *hook, hf_backlog *backlog, const char *todo) {
     if (status == HF_ERR_NOT_FOUND)
         return HF_OK;
     HF_CHECK(status);
-    hf_hook_tell_user(hook, outcome.waits_for ? hf_format(arena, "%s. Kept, to be ticked then: %s",
-                                                          outcome.waits_for, task->title)
-                                              : hf_format(arena, "ticked in %s: %s", task->file,
-                                                          task->title));
+    hf_hook_tell_user(hook, outcome.waits_for
+                                ? hf_format(arena, "%s. Kept, to be ticked then: %s",
+                                            outcome.waits_for, task->title)
+                                : hf_format(arena, "ticked in %s: %s", task->file, task->title));
     return HF_OK;
 }
 
@@ -178,12 +178,13 @@ static void keep_follow_ups(hf_hook *hook, const char *report, const char *agent
     hf_inbox items = {0};
     for (size_t i = 0; i < titles.count; i++)
         if (hf_injection_signs(arena, hf_str_of(titles.items[i])).count == 0)
-            *HF_PUSH(arena, &items) = (hf_inbox_item){
-                .title = titles.items[i],
-                .source = hf_format(arena, "follow-up of subagent %.40s", hf_or(type, agent ? agent : "")),
-                .session = req->session,
-                .agent = agent,
-                .origin = HF_ORIGIN_AGENT};
+            *HF_PUSH(arena, &items) =
+                (hf_inbox_item){.title = titles.items[i],
+                                .source = hf_format(arena, "follow-up of subagent %.40s",
+                                                    hf_or(type, agent ? agent : "")),
+                                .session = req->session,
+                                .agent = agent,
+                                .origin = HF_ORIGIN_AGENT};
     if (items.count > 0)
         hf_inbox_keep(hf_backlog_read(req, hook->db), &items);
 }

@@ -13,7 +13,8 @@ enum {
 
 static void add(const hf_phrases *phrases, hf_str text, hf_strings *found) {
     hf_buf plain = {.arena = phrases->arena};
-    for (size_t at; (at = hf_str_find(text, "**")) != HF_NOT_FOUND; text = hf_str_from(text, at + 2))
+    for (size_t at; (at = hf_str_find(text, "**")) != HF_NOT_FOUND;
+         text = hf_str_from(text, at + 2))
         hf_buf_add(&plain, hf_str_slice(text, 0, at));
     hf_buf_add(&plain, text);
     hf_str title = hf_str_trim(hf_buf_str(&plain));
@@ -24,7 +25,8 @@ static void add(const hf_phrases *phrases, hf_str text, hf_strings *found) {
 }
 
 static bool opens_list(const hf_phrases *phrases, const hf_line *line) {
-    bool may_be_heading = line->kind != HF_LINE_ITEM || hf_str_ends(hf_markdown_unwrap(line->text), ":");
+    bool may_be_heading =
+        line->kind != HF_LINE_ITEM || hf_str_ends(hf_markdown_unwrap(line->text), ":");
     return may_be_heading && line->text.len <= MAX_HEADING_BYTES &&
            hf_phrases_find(phrases, "follow-up-heading", line->text, NULL);
 }
@@ -43,8 +45,8 @@ hf_strings hf_report_follow_ups(hf_arena *arena, const char *report) {
         hf_str text = hf_text_head(line->text, MAX_LINE_BYTES);
         hf_str box = hf_box_at_start(text);
         hf_regex_match match;
-        bool is_member = in_list && line->kind == HF_LINE_ITEM &&
-                         (indent == SIZE_MAX || line->indent == indent);
+        bool is_member =
+            in_list && line->kind == HF_LINE_ITEM && (indent == SIZE_MAX || line->indent == indent);
         if (is_member) {
             indent = line->indent;
             if (!hf_str_is_nocase(box, "[x]"))

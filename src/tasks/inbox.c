@@ -33,7 +33,8 @@ static hf_map ids_of_tasks(const hf_backlog *backlog) {
     for (size_t i = 0; i < backlog->tasks.count; i++) {
         const hf_task *task = backlog->tasks.items[i];
         if (!hf_task_is_closed(task->status))
-            hf_map_mark(&backlog->req->arena, &ids, hf_str_of(id_of_gist(&backlog->req->arena, hf_backlog_gist(backlog, i))));
+            hf_map_mark(&backlog->req->arena, &ids,
+                        hf_str_of(id_of_gist(&backlog->req->arena, hf_backlog_gist(backlog, i))));
     }
     return ids;
 }

@@ -31,10 +31,11 @@ hf_records hf_record_list(hf_req *req, hf_db *db, const char *kind) {
 
 hf_records hf_record_list_with(hf_req *req, hf_db *db, const char *kind, const char *path) {
     hf_records records = {0};
-    hf_rows *rows = hf_db_query(db,
-        "SELECT id, at, body FROM task_record WHERE kind = ?1 AND (?2 IS NULL OR "
-        "json_valid(body) AND json_type(body, ?2) IS NOT NULL) ORDER BY at, id",
-        HF_VALUES(hf_text(kind), hf_text(path)));
+    hf_rows *rows =
+        hf_db_query(db,
+                    "SELECT id, at, body FROM task_record WHERE kind = ?1 AND (?2 IS NULL OR "
+                    "json_valid(body) AND json_type(body, ?2) IS NOT NULL) ORDER BY at, id",
+                    HF_VALUES(hf_text(kind), hf_text(path)));
     while (hf_rows_next(rows))
         *HF_PUSH(&req->arena, &records) = (hf_record){hf_rows_text(rows, 0), hf_rows_int(rows, 1),
                                                       parse(req, hf_rows_text(rows, 2))};

@@ -151,10 +151,11 @@ static void add(listener *in, const request *asked, hf_str title, hf_str source)
         task.title = hf_str_copy(in->arena, title);
     /* What follows the title in its sentence may be an instruction for now. */
     hf_str said = asked->whole;
-    if (title.ptr >= said.ptr && title.ptr < hf_end_of(said) && !ends_with_place(asked) && !has(in, "chatter", hf_between(hf_end_of(title), hf_end_of(said))))
+    if (title.ptr >= said.ptr && title.ptr < hf_end_of(said) && !ends_with_place(asked) &&
+        !has(in, "chatter", hf_between(hf_end_of(title), hf_end_of(said))))
         said = hf_between(said.ptr, hf_end_of(title));
     task.said = hf_format(in->arena, "%.*s %.*s", HF_STR_ARG(said), (int)source.len,
-                             source.len ? source.ptr : "");
+                          source.len ? source.ptr : "");
     if (in->found.count < MAX_TASKS)
         *HF_PUSH(in->arena, &in->found) = task;
 }
@@ -284,9 +285,9 @@ static bool take(listener *in, const request *asked) {
     } else if (has(in, "pronoun", title)) {
         hf_str meant = referent(in, asked);
         hf_str subject = meant.len ? trimmed_title(in, meant) : meant;
-        const char *both = subject.len ? hf_format(in->arena, "%.*s: %.*s", HF_STR_ARG(title),
-                                                   HF_STR_ARG(subject))
-                                       : "";
+        const char *both =
+            subject.len ? hf_format(in->arena, "%.*s: %.*s", HF_STR_ARG(title), HF_STR_ARG(subject))
+                        : "";
         add(in, asked, hf_str_of(both), meant);
     } else {
         add(in, asked, title, (hf_str){0});
@@ -296,9 +297,9 @@ static bool take(listener *in, const request *asked) {
 
 static bool try_pattern(listener *in, hf_phrase *pattern, hf_str sentence) {
     hf_regex_match match;
-    for (size_t from = 0; from < sentence.len &&
-                          hf_regex_find(hf_phrase_regex(&in->phrases, pattern), sentence, from,
-                                        &match) == HF_REGEX_HIT;) {
+    for (size_t from = 0;
+         from < sentence.len && hf_regex_find(hf_phrase_regex(&in->phrases, pattern), sentence,
+                                              from, &match) == HF_REGEX_HIT;) {
         request asked = {pattern->name, hf_str_slice(sentence, 0, match.start), match.groups[0],
                          hf_match_capture(&match), hf_str_from(sentence, match.end)};
         /* In "add tests, and put X on the backlog" the request is the second one. */

@@ -11,7 +11,8 @@ enum {
     SHORTEST_NESTED_GIST = 3
 };
 
-/* A record has "list", from title to status, and "unkept": unfinished titles not yet in the inbox. */
+/* A record has "list", from title to status, and "unkept": unfinished titles not yet in the inbox.
+ */
 static const char *record_id(hf_req *req) {
     return hf_format(&req->arena, "%s/%s", req->session, req->agent);
 }
@@ -117,7 +118,8 @@ hf_task *hf_todo_task(const hf_backlog *backlog, const char *title) {
 }
 
 static hf_records records_with_unkept(hf_req *req, hf_db *db, hf_todo_scope scope) {
-    const char *prefix = scope == HF_TODOS_OF_ALL ? "" : hf_format(&req->arena, "%s/", req->session);
+    const char *prefix =
+        scope == HF_TODOS_OF_ALL ? "" : hf_format(&req->arena, "%s/", req->session);
     hf_records all = hf_record_list_with(req, db, HF_RECORD_TODOS, "$.unkept[0]");
     hf_records chosen = {0};
     for (size_t i = 0; i < all.count; i++)
@@ -148,8 +150,13 @@ size_t hf_todos_keep(const hf_backlog *backlog, hf_todo_scope scope) {
                     .agent = hf_json_text(record, "agent"),
                     .origin = HF_ORIGIN_AGENT};
         }
-        hf_json_set_array(record, "unkept");
-        hf_record_put(req, backlog->db, HF_RECORD_TODOS, records.items[i].id, record);
     }
-    return hf_inbox_keep(backlog, &items);
+    size_t kept = hf_inbox_keep(backlog, &items);
+    /* Last, since the titles belong to the arrays that this replaces. */
+    for (size_t i = 0; i < records.count; i++) {
+        hf_json_set_array(records.items[i].body, "unkept");
+        hf_record_put(req, backlog->db, HF_RECORD_TODOS, records.items[i].id,
+                      records.items[i].body);
+    }
+    return kept;
 }

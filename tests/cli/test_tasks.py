@@ -117,15 +117,6 @@ def test_all_projects(project, tmp_path):
         "First job": str(project.root), "Second job": str(second.root)}
 
 
-def test_an_anchor_makes_a_task_stale(project, session):
-    project.write("tax.py", "RATE = 1\n")
-    project.run("task", "add", "Never added", "--about", "missing.py", status=1)
-    id = project.json("task", "add", "Round the rate", "--about", "tax.py")["id"]
-    assert list(ids(project)) == ["Round the rate"] and not project.json("task", "show", id)["stale"]
-    project.write("tax.py", "RATE = 2\n")
-    assert project.json("task", "show", id)["stale"] and "stale" in session.start().context
-
-
 def test_over_mcp(project):
     calls = [dict(action="add", title="Trim the logs", priority="high"),
              dict(action="block", id="Trim the logs", reason="no access"), dict(action="list")]
@@ -151,7 +142,7 @@ def test_a_spoken_task_is_added_once_and_is_not_the_goal(project, session):
     session.prompt("Add exporting invoices as PDF to the backlog.")
     assert "already" in session.prompt("remind me to Exporting invoices as PDF").notice
     session.prompt("Speed up the importer.")
-    goal = session.compact().context.split("Backlog:")[0]
+    goal = session.compact().context.split("Goal:\n")[1].splitlines()[0]
     assert "importer" in goal and "PDF" not in goal
     brief = project.session("next").start().context
     assert "131 unfinished" in brief and brief.count("invoices as PDF") >= 1

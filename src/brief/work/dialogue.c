@@ -68,8 +68,9 @@ static void collect_turns(reader *in, const hf_entries *entries) {
             sentences.count = HF_MIN(sentences.count, MAX_LAST_SENTENCES);
             turn->checkpoint = entry;
             turn->last_words = hf_cues_read_all(in->cues, sentences);
-        } else if (turn && (hf_equal(entry->kind, HF_ENTRY_RULE) || hf_equal(entry->kind, HF_ENTRY_TASK) ||
-                            hf_equal(entry->kind, HF_ENTRY_DECISION))) {
+        } else if (turn &&
+                   (hf_equal(entry->kind, HF_ENTRY_RULE) || hf_equal(entry->kind, HF_ENTRY_TASK) ||
+                    hf_equal(entry->kind, HF_ENTRY_DECISION))) {
             note_owner(in, turn, entry);
         }
     }

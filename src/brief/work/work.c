@@ -6,8 +6,8 @@ typedef struct {
 } source;
 
 static const source DIALOGUE[] = {
-    {HF_ENTRY_PROMPT, 0}, {HF_ENTRY_FEEDBACK, 0}, {HF_ENTRY_CHECKPOINT, 0},
-    {HF_ENTRY_RULE, 0},   {HF_ENTRY_DECISION, 0}, {HF_ENTRY_MEMORY, 0}, {HF_ENTRY_TASK, 0},
+    {HF_ENTRY_PROMPT, 0},   {HF_ENTRY_FEEDBACK, 0}, {HF_ENTRY_CHECKPOINT, 0}, {HF_ENTRY_RULE, 0},
+    {HF_ENTRY_DECISION, 0}, {HF_ENTRY_MEMORY, 0},   {HF_ENTRY_TASK, 0},
 };
 static const source ACTIONS[] = {
     {HF_ENTRY_EDIT, 2000},

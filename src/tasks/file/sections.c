@@ -193,6 +193,17 @@ static hf_marks explained_marks(const hf_task_words *words, hf_str text) {
     return marks;
 }
 
+/* "[x] done" explains its mark. "[ ] Inbox" and "[x] Ready (for review)" are tasks. */
+static bool is_only_an_explanation(const hf_task_words *words, hf_str text, const hf_mark *mark) {
+    hf_str meaning = hf_between(hf_end_of(mark->text), hf_end_of(text));
+    if (hf_str_find(hf_str_slice(meaning, 0, 4), "=") != HF_NOT_FOUND || text.ptr[0] == '`')
+        return true;
+    unsigned classes = hf_words_classify(words, meaning);
+    bool contradicts = (hf_str_is(mark->text, "[ ]") && mark->status != HF_TASK_OPEN) ||
+                       (hf_str_is_nocase(mark->text, "[x]") && mark->status != HF_TASK_DONE);
+    return classes & HF_WORD_STATUS && !(classes & HF_WORD_LOOSE) && !contradicts;
+}
+
 void hf_read_legend(hf_task_document *document) {
     const hf_task_words *words = document->notation.words;
     hf_marks *legend = &document->notation.legend;
@@ -210,6 +221,8 @@ void hf_read_legend(hf_task_document *document) {
         bool is_pair = is_row && hf_markdown_cells(words->arena, line->text).count == 2 &&
                        hf_words_classify(words, line->text) & HF_WORD_STATUS;
         if (is_row ? !is_pair : !opens_line && (marks.count == 1 || sign_at_start(line->text).len))
+            continue;
+        if (!is_row && marks.count == 1 && !is_only_an_explanation(words, line->text, marks.items))
             continue;
         /* An empty box is open and a ticked one is done, whatever words stand beside them. */
         for (size_t j = 0; j < marks.count && legend->count < MAX_LEGEND_MARKS; j++)
