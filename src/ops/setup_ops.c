@@ -1,4 +1,5 @@
 /* setup_ops.c: putting holdfast into an agent's settings, checking it, and switching it off. */
+#include "code/graph/graph.h"
 #include "ops/op.h"
 
 #include "base/file.h"
@@ -84,6 +85,7 @@ static hf_status prepare_project(hf_req *req) {
     if (!hf_req_db(req))
         return req->err.status;
     hf_project_register(&req->arena, project);
+    hf_graph_start(req);
     return HF_OK;
 }
 

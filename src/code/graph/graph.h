@@ -15,6 +15,7 @@ hf_graph *hf_graph_open(hf_req *req);
 
 typedef struct {
     bool rebuild;
+    size_t max_bytes; /* With more to parse it does nothing, and fails with HF_ERR_BUSY; 0: any. */
     void (*report_progress)(size_t done, size_t total); /* May be NULL. */
 } hf_index_options;
 
@@ -29,6 +30,22 @@ typedef struct {
 hf_status hf_graph_update(hf_req *req, hf_index_options options, hf_graph **graph,
                           hf_index_changes *changes);
 
+/* Indexes a small project at once, and a larger one in another process. Never fails. */
+void hf_graph_start(hf_req *req);
+
+typedef struct {
+    int64_t files;
+    int64_t lines;
+    int64_t symbols;
+    int64_t with_errors;
+    int64_t skipped;
+} hf_index_totals;
+
+hf_index_totals hf_graph_totals(hf_graph *graph);
+
+/* The indexed files that have symbols, in the folder ("" for all), sorted. */
+hf_strings hf_graph_files(hf_graph *graph, const char *folder);
+
 /* Notes that a file (relative to the project) has changed, for the next hf_graph_open() to refresh
  * it. Opens no database, and does nothing without an index. */
 void hf_graph_touch(hf_req *req, const char *path);
@@ -39,6 +56,9 @@ hf_resolver *hf_graph_resolver(hf_graph *graph);
 /* The definitions of NAME, Type.NAME or PATH:NAME, by path and line. A prototype is left out if
  * its definition is found. */
 hf_definitions hf_graph_find(hf_graph *graph, const char *name);
+
+/* Up to `limit` definitions whose name holds `text`, ignoring case, or is a typo away from it. */
+hf_definitions hf_graph_search(hf_graph *graph, const char *text, size_t limit);
 
 typedef struct {
     hf_definition from;
@@ -60,6 +80,7 @@ typedef struct {
 } hf_edge_filter;
 
 /* One edge for each use, by path and line. `target` is matched by path and qualified name, so it
- * may come from any parse of its file. They stop early when the request's time runs out. */
+ * may come from any parse of its file. A `from` without a symbol is its whole file, and a type
+ * includes its members. They stop early when the request's time runs out. */
 hf_edges hf_graph_callers(hf_graph *graph, hf_definition target, hf_edge_filter filter);
 hf_edges hf_graph_callees(hf_graph *graph, hf_definition from, hf_edge_filter filter);

@@ -81,6 +81,10 @@ const char *hf_lookup_text(hf_resolver *resolver, const char *path) {
     return file->text.ptr;
 }
 
+hf_str hf_resolver_text(hf_resolver *resolver, const char *path) {
+    return hf_lookup_text(resolver, path) ? file_at(resolver, path)->text : (hf_str){0};
+}
+
 const hf_source *hf_resolver_source(hf_resolver *resolver, const char *path) {
     if (!hf_lookup_is_file(resolver, path))
         return NULL;

@@ -48,6 +48,9 @@ hf_resolver *hf_resolver_new(hf_req *req, const hf_file_provider *provider);
 /* The file at `path` (relative to the project); NULL if it is absent, private, binary or huge. */
 const hf_source *hf_resolver_source(hf_resolver *resolver, const char *path);
 
+/* Its text, without parsing it; `ptr` is NULL in the same cases. */
+hf_str hf_resolver_text(hf_resolver *resolver, const char *path);
+
 /* Has `source` stand for its path, such as the text that an edit is about to write. */
 void hf_resolver_put(hf_resolver *resolver, const hf_source *source);
 
