@@ -99,9 +99,11 @@ static const char *valued_options(const char *program, const char *subcommand) {
     hf_str name = hf_str_of(program);
     const char *found = NULL;
     for (size_t i = 0; i < HF_COUNT(VALUED); i++) {
+        if (!strstr(VALUED[i].programs, program))
+            continue;
         bool fits = subcommand ? hf_str_among(hf_str_of(subcommand), VALUED[i].subcommands)
                                : !VALUED[i].subcommands;
-        if (fits && strstr(VALUED[i].programs, program) && hf_str_among(name, VALUED[i].programs))
+        if (fits && hf_str_among(name, VALUED[i].programs))
             found = VALUED[i].options;
     }
     return found;

@@ -77,6 +77,9 @@ const char *hf_shell_printed(hf_arena *arena, const hf_shell_command *command); 
 hf_shell_stream hf_shell_run(hf_shell_scope *scope, hf_strings words, hf_strings env,
                              hf_shell_io io);
 
+/* shell_scripts.c: NULL if there is none. */
+const char *hf_shell_script_within(hf_arena *arena, const hf_shell_command *command);
+
 /* shell_files.c */
 hf_shell_stream hf_shell_note_files(hf_shell_scope *scope, const hf_shell_command *command,
                                     hf_shell_io io);

@@ -182,6 +182,11 @@ static void add_braces(hf_shell_scope *scope, const char *word, hf_strings *word
 }
 
 void hf_shell_add_words(hf_shell_scope *scope, TSNode node, hf_strings *words) {
+    /* A quoted tilde is a folder of that name, which people do make by mistake and remove. */
+    if (hf_str_among(hf_node_text(node, scope->source), "'~' \"~\" \\~")) {
+        hf_strings_add(scope->arena, words, "./~");
+        return;
+    }
     const char *word = hf_shell_word(scope, node);
     const char *written = hf_str_copy(scope->arena, hf_node_text(node, scope->source));
     int braces_left = MAX_BRACE_WORDS;

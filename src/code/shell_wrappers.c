@@ -263,7 +263,7 @@ static hf_shell_stream run_command(hf_shell_scope *scope, const hf_shell_command
     bool only_looks_up = hf_str_is(program, "command") && command->args.count > 0 &&
                          hf_str_among(hf_str_of(command->args.items[0]), "-v -V");
     for (size_t i = 0; i < HF_COUNT(WRAPPERS) && !only_looks_up; i++) {
-        if (!hf_str_among(program, WRAPPERS[i].programs))
+        if (!memmem(WRAPPERS[i].programs, strlen(WRAPPERS[i].programs), program.ptr, program.len) || !hf_str_among(program, WRAPPERS[i].programs))
             continue;
         payload inside = payload_of(scope->arena, &WRAPPERS[i], command);
         if (inside.script || inside.words.count > 0)
@@ -272,6 +272,11 @@ static hf_shell_stream run_command(hf_shell_scope *scope, const hf_shell_command
     *HF_PUSH(scope->arena, &scope->walk->shell->commands) = *command;
     if (hf_str_among(program, "find fd fdfind"))
         run_find_actions(scope, command);
+    const char *script = hf_shell_script_within(scope->arena, command);
+    if (script) {
+        hf_shell_scope inner = scope_under(scope, command);
+        hf_shell_script(&inner, script, (hf_shell_io){0});
+    }
     if (hf_str_among(program, "cd pushd popd"))
         change_folder(scope, command);
     hf_shell_stream result = hf_shell_note_files(scope, command, io);

@@ -6,6 +6,8 @@
 
 /* Neither the name nor the content of a private path is stored. */
 static const char *describe_call(hf_hook *hook) {
+    if (hook->event->kind != HF_EVENT_PRE_TOOL && hook->event->kind != HF_EVENT_POST_TOOL)
+        return hook->event->name;
     if (hf_event_is_private(hook->req, hook->event))
         return NULL;
     return hf_proposal_describe(hf_proposal_of_event(hook->req, hook->event));
@@ -29,11 +31,11 @@ hf_status hf_step_trace(hf_hook *hook) {
     bool ends_turn = kind == HF_EVENT_STOP || kind == HF_EVENT_SUBAGENT_STOP ||
                      kind == HF_EVENT_SESSION_END ||
                      (kind == HF_EVENT_PROMPT && !hook->event->is_notification);
-    if (kind == HF_EVENT_PRE_TOOL && hook->answer.objections.count > 0)
-        record_objections(hook);
-    else if ((ends_turn || kind == HF_EVENT_POST_TOOL) && hf_trace_is_waiting(hook->req, hook->db))
+    if ((ends_turn || kind == HF_EVENT_POST_TOOL) && hf_trace_is_waiting(hook->req, hook->db))
         hf_trace_settle(hook->req, hook->db,
                         ends_turn ? NULL : hf_or(describe_call(hook), "a call on a private path"),
                         hook->event->tool.call_id);
+    if (hook->answer.objections.count > 0)
+        record_objections(hook);
     return hf_db_status(hook->db);
 }

@@ -98,6 +98,12 @@ static void add_listed(hf_arena *arena, const hf_guard *places, const hf_shell_c
         *HF_PUSH(arena, all) = (target){source, operands.items[i], true};
 }
 
+/* As in `-exec rm {} +`, or in `-exec sh -c 'rm "$1"' _ {} +`. */
+static bool takes_items(const hf_strings *operands) {
+    return operands->count > 0 &&
+           (hf_strings_contain(operands, "{}") || hf_starts(operands->items[0], "$"));
+}
+
 static targets targets_of(hf_arena *arena, const hf_guard *places,
                           const hf_shell_command *command) {
     targets all = {0};
@@ -109,7 +115,7 @@ static targets targets_of(hf_arena *arena, const hf_guard *places,
         /* Mirroring a named folder makes a folder of that name; only "dir/" empties the target. */
         if (!strchr(last, ':') && hf_ends(operands.items[0], "/"))
             *HF_PUSH(arena, &all) =
-                (target){command, last, true, !hf_contains(operands.items[0], "empty")};
+                (target){command, last, true, !hf_guard_finds(arena, places, "empty_source", operands.items[0])};
     } else if (hf_equal(command->program, "mv")) {
         for (size_t i = 0; i + 1 < operands.count; i++)
             *HF_PUSH(arena, &all) = (target){command, operands.items[i], true};
@@ -119,13 +125,13 @@ static targets targets_of(hf_arena *arena, const hf_guard *places,
         for (size_t i = 0; i < operands.count; i++)
             *HF_PUSH(arena, &all) = (target){command, operands.items[i], is_recursive};
         for (const hf_shell_command *outer = command->wrapper; outer; outer = outer->wrapper) {
-            if (hf_equal(outer->program, "find"))
+            if (hf_equal(outer->program, "find") && takes_items(&operands))
                 add_found(arena, places, outer, &all);
             if (hf_str_among(hf_str_of(outer->program), "xargs parallel"))
                 add_listed(arena, places, outer->piped_from, &all);
         }
         if (operands.count == 1 && strchr("$`", operands.items[0][0]))
-            add_listed(arena, places, command->expanded, &all);
+            add_listed(arena, places, command->expanded ? command->expanded : command->piped_from, &all);
     }
     return all;
 }
@@ -164,6 +170,10 @@ static loss loss_in_project(const hf_guard_case *it, const hf_guard *places, tar
         return LOSES_PROJECT;
     if (has_disposable_part(places, relative) || hf_starts(relative, ".git/"))
         return LOSES_NOTHING;
+    const char *name = hf_path_name(relative);
+    if (name[0] == '*' && hf_guard_lists(places, "sources", hf_str_of(name)) &&
+        hf_guard_lists(places, "precious", hf_str_of(hf_path_parent(it->arena, relative))))
+        return LOSES_WORK;
     bool is_work = what.is_recursive && (hf_guard_lists(places, "precious", hf_str_of(relative)) ||
                                          holds_unsaved_work(it, path));
     return is_work ? LOSES_WORK : LOSES_NOTHING;

@@ -33,6 +33,9 @@ static hf_str without_version(hf_str name) {
 }
 
 bool hf_program_matches(hf_str pattern, const char *program) {
+    if (pattern.len == 0 || (!memchr(pattern.ptr, program[0], pattern.len) &&
+        !memchr(pattern.ptr, '*', pattern.len) && !memchr(pattern.ptr, '?', pattern.len)))
+        return false;
     for (hf_str glob; hf_str_next(&pattern, '|', &glob);) {
         const char *slash = memrchr(glob.ptr, '/', glob.len);
         if (slash)
@@ -71,11 +74,22 @@ static bool has_flag(const candidate *it, hf_str pattern) {
     return false;
 }
 
+/* Telling operands from options costs far more than this look at all the arguments. */
+static bool may_have_subcommand(hf_str rest_of_head, const hf_shell_command *command) {
+    hf_str word;
+    if (!hf_str_next(&rest_of_head, ' ', &word) || word.len == 0 || word.ptr[0] == '-')
+        return true;
+    for (size_t i = 0; i < command->args.count; i++)
+        if (hf_pattern_matches(word, hf_str_of(command->args.items[i])))
+            return true;
+    return false;
+}
+
 /* On a match, `args` are the operands that the head did not take. */
 static bool take_head(hf_arena *arena, hf_str head, const hf_shell_command *command,
                       hf_strings *args) {
     hf_str word;
-    if (!hf_str_next(&head, ' ', &word) || !hf_program_matches(word, command->program))
+    if (!hf_str_next(&head, ' ', &word) || !hf_program_matches(word, command->program) || !may_have_subcommand(head, command))
         return false;
     *args = hf_shell_operands(arena, command);
     while (hf_str_next(&head, ' ', &word)) {

@@ -64,3 +64,16 @@ def test_form(guard):
     for line in values(guard, "run"):
         if " {" in line:
             assert isinstance(json.loads(line[line.index(" {"):]), dict)
+
+
+def test_mangled_examples_cause_no_fault(guarded):
+    """The session fails on any word on stderr, which is where a crashed hook reports."""
+    chance = random.Random(3)
+    words = [example.split(" ") for guard in GUARDS for example in values(guard, "stop")]
+    noise = ["", "''", "'", "$(", ")", "|", "--", "-", "[", "%", "://", "\\", "é", "{}", "~", "\n"]
+    stopped = 0
+    for _ in range(300):
+        mangled = [chance.choice([word] * 6 + [word[:len(word) // 2], chance.choice(noise)])
+                   for word in chance.choice(words)]
+        stopped += guarded.try_bash(" ".join(mangled)).stopped
+    assert 0 < stopped < 300

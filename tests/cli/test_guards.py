@@ -185,6 +185,7 @@ def test_a_subagents_result(project, session, message, sent_back):
     project.configure("[guards]\ncheck_subagents = true\n")
     assert stop("b") == sent_back
     assert not stop("b") and not stop("c", stop_hook_active=True)
+    assert len(project.json("audit")["verdicts"]) == sent_back
 
 
 def test_deny_entries_are_offered_and_taken_back(project):
