@@ -350,7 +350,8 @@ hf_shell_stream hf_shell_note_files(hf_shell_scope *scope, const hf_shell_comman
     if (io.is_captured)
         use.output.text = hf_shell_printed(scope->arena, command);
     for (size_t i = 0; i < HF_COUNT(PROGRAMS); i++) {
-        if (strstr(PROGRAMS[i].programs, command->program) && hf_str_among(hf_str_of(command->program), PROGRAMS[i].programs)) {
+        if (strstr(PROGRAMS[i].programs, command->program) &&
+            hf_str_among(hf_str_of(command->program), PROGRAMS[i].programs)) {
             use.operands = hf_shell_operands(scope->arena, command);
             PROGRAMS[i].note(&use);
         }

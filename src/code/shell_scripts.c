@@ -1,11 +1,13 @@
-/* shell_scripts.c: the command that a one-line script hands to a shell: python -c "os.system('ls')".
+/* shell_scripts.c: the command that a one-line script hands to a shell: python -c
+ * "os.system('ls')".
  */
 #include "code/shell_walk.h"
 
 #include <string.h>
 
 static const char INTERPRETERS[] = "python python2 python3 node bun ruby perl php";
-static const char SHELL_CALLS[] = "system popen execSync shell_exec run call check_call check_output";
+static const char SHELL_CALLS[] =
+    "system popen execSync shell_exec run call check_call check_output";
 
 /* The length of the quoted text at `text`, with its quotes; 0 if it is not closed. */
 static size_t quoted_length(const char *text) {

@@ -263,7 +263,8 @@ static hf_shell_stream run_command(hf_shell_scope *scope, const hf_shell_command
     bool only_looks_up = hf_str_is(program, "command") && command->args.count > 0 &&
                          hf_str_among(hf_str_of(command->args.items[0]), "-v -V");
     for (size_t i = 0; i < HF_COUNT(WRAPPERS) && !only_looks_up; i++) {
-        if (!memmem(WRAPPERS[i].programs, strlen(WRAPPERS[i].programs), program.ptr, program.len) || !hf_str_among(program, WRAPPERS[i].programs))
+        if (!memmem(WRAPPERS[i].programs, strlen(WRAPPERS[i].programs), program.ptr, program.len) ||
+            !hf_str_among(program, WRAPPERS[i].programs))
             continue;
         payload inside = payload_of(scope->arena, &WRAPPERS[i], command);
         if (inside.script || inside.words.count > 0)

@@ -36,9 +36,10 @@ static hf_status find_guards(hf_req *req, const char *name, hf_guards *found) {
     if (found->count > 0)
         return HF_OK;
     const char *nearest = hf_text_nearest(name, &names);
-    return hf_fail(&req->err, HF_ERR_NOT_FOUND, "no pack or guard '%.80s'; %s", name,
-                   nearest ? hf_format(arena, "did you mean '%s'?", nearest)
-                           : "'holdfast guard list' shows them");
+    hf_fail(&req->err, HF_ERR_NOT_FOUND, "no pack or guard '%.80s'; %s", name,
+            nearest ? hf_format(arena, "did you mean '%s'?", nearest)
+                    : "'holdfast guard list' shows them");
+    return HF_ERR_NOT_FOUND;
 }
 
 static hf_status list_guards(hf_call *call) {

@@ -115,7 +115,8 @@ static targets targets_of(hf_arena *arena, const hf_guard *places,
         /* Mirroring a named folder makes a folder of that name; only "dir/" empties the target. */
         if (!strchr(last, ':') && hf_ends(operands.items[0], "/"))
             *HF_PUSH(arena, &all) =
-                (target){command, last, true, !hf_guard_finds(arena, places, "empty_source", operands.items[0])};
+                (target){command, last, true,
+                         !hf_guard_finds(arena, places, "empty_source", operands.items[0])};
     } else if (hf_equal(command->program, "mv")) {
         for (size_t i = 0; i + 1 < operands.count; i++)
             *HF_PUSH(arena, &all) = (target){command, operands.items[i], true};
@@ -131,7 +132,8 @@ static targets targets_of(hf_arena *arena, const hf_guard *places,
                 add_listed(arena, places, outer->piped_from, &all);
         }
         if (operands.count == 1 && strchr("$`", operands.items[0][0]))
-            add_listed(arena, places, command->expanded ? command->expanded : command->piped_from, &all);
+            add_listed(arena, places, command->expanded ? command->expanded : command->piped_from,
+                       &all);
     }
     return all;
 }

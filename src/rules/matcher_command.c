@@ -33,8 +33,9 @@ static hf_str without_version(hf_str name) {
 }
 
 bool hf_program_matches(hf_str pattern, const char *program) {
-    if (pattern.len == 0 || (!memchr(pattern.ptr, program[0], pattern.len) &&
-        !memchr(pattern.ptr, '*', pattern.len) && !memchr(pattern.ptr, '?', pattern.len)))
+    if (pattern.len == 0 ||
+        (!memchr(pattern.ptr, program[0], pattern.len) && !memchr(pattern.ptr, '*', pattern.len) &&
+         !memchr(pattern.ptr, '?', pattern.len)))
         return false;
     for (hf_str glob; hf_str_next(&pattern, '|', &glob);) {
         const char *slash = memrchr(glob.ptr, '/', glob.len);
@@ -89,7 +90,8 @@ static bool may_have_subcommand(hf_str rest_of_head, const hf_shell_command *com
 static bool take_head(hf_arena *arena, hf_str head, const hf_shell_command *command,
                       hf_strings *args) {
     hf_str word;
-    if (!hf_str_next(&head, ' ', &word) || !hf_program_matches(word, command->program) || !may_have_subcommand(head, command))
+    if (!hf_str_next(&head, ' ', &word) || !hf_program_matches(word, command->program) ||
+        !may_have_subcommand(head, command))
         return false;
     *args = hf_shell_operands(arena, command);
     while (hf_str_next(&head, ' ', &word)) {
