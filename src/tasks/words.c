@@ -82,9 +82,11 @@ unsigned hf_words_classify(const hf_task_words *words, hf_str text) {
 bool hf_words_open_with_verb(const hf_task_words *words, hf_str text) {
     hf_str rest = hf_words_normalise(words->arena, hf_text_head(text, LONGEST_PHRASE_BYTES));
     hf_str first;
-    if (hf_str_starts(rest, "re "))
-        rest = hf_str_from(rest, 3);
-    return hf_str_next(&rest, ' ', &first) && hf_words_exact(words, first) & HF_WORD_VERB;
+    /* "Task 2: re-run the import". */
+    while (hf_str_next(&rest, ' ', &first))
+        if (!hf_is_digit(first.ptr[0]) && !hf_str_among(first, "re task"))
+            return hf_words_exact(words, first) & HF_WORD_VERB;
+    return false;
 }
 
 hf_task_status hf_words_status(unsigned classes) {

@@ -59,6 +59,10 @@ READINGS = {
                           "done Add login|open Add logout"),
     "tables": ("Task | Done?\n--|--\nA \\| b | yes\nCc | ❌\n\n| Host | Status |\n|-|-|\n| db | Done |\n",
                "done A | b|open Cc"),
+    "a legend ends with its list": (
+        "Legend\n- [ ] unchecked = not done\n\n- [ ] Inbox\n## Key features\n- [ ] Stuck (P1)\n",
+        "open Inbox|open Stuck"),
+    "pasted text": ("\x1b[32m- [x] Pay\xa0rent\x1b[0m\n", "done Pay rent"),
     "Latin-1": ("- [ ] Café menu\n".encode("latin-1"), "open Café menu"),
     "UTF-16": ("- [x] Café 🚀 menu\r\n".encode("utf-16"), "done Café 🚀 menu"),
 }

@@ -183,6 +183,7 @@ hf_task_document *hf_task_document_read(const hf_task_words *words, hf_str text)
     for (size_t i = 0; i < document->sections.count; i++) {
         in.section = document->sections.items[i];
         in.list = in.section->first_line;
+        in.innermost = NULL;
         for (size_t line = in.section->first_line; line < in.section->end_line; line++)
             line = read_line(&in, line);
     }

@@ -390,12 +390,15 @@ static void add_plain(hf_buf *title, hf_str text) {
                        !hf_str_starts(hf_str_from(text, at + 2), "/");
         bool is_escape = byte == '\\' && hf_str_starts(hf_str_from(text, at + 1), "|");
         bool is_latin = !is_utf8 && byte >= 0x80;
-        if (!is_bold && !is_escape && !is_latin && byte != 0)
+        bool is_no_break = byte == 0xC2 && hf_str_starts(hf_str_from(text, at), "\xC2\xA0");
+        if (!is_bold && !is_escape && !is_latin && !is_no_break && byte != 0)
             continue;
         hf_buf_add(title, hf_str_slice(text, copied, at));
-        if (is_latin && byte >= 0xA0)
+        if (is_no_break)
+            hf_buf_putc(title, ' ');
+        else if (is_latin && byte >= 0xA0)
             hf_buf_printf(title, "%c%c", 0xC0 | byte >> 6, 0x80 | (byte & 0x3F));
-        at += is_bold;
+        at += is_bold || is_no_break;
         copied = at + 1;
     }
     hf_buf_add(title, hf_str_from(text, copied));
@@ -404,6 +407,8 @@ static void add_plain(hf_buf *title, hf_str text) {
 static void set_title(reader *in, const char *start) {
     hf_arena *arena = in->words->arena;
     hf_buf title = {.arena = arena};
+    if (memchr(in->rest.ptr, '\033', in->rest.len))
+        in->rest = hf_str_of(hf_text_printable(arena, in->rest));
     if (start)
         hf_buf_printf(&title, "%s ", start);
     add_plain(&title, in->rest);

@@ -157,7 +157,8 @@ size_t hf_field_id_length(const hf_task_words *words, hf_str text) {
                                            end + 1 < text.len && hf_is_digit(text.ptr[end + 1]))))
         end++;
     size_t digits = end - letters - has_sign;
-    bool stands_out = has_sign || (letters == 1 && (text.ptr[0] == 'T' || digits >= 3));
+    bool stands_out =
+        has_sign || (letters == 1 && (text.ptr[0] == 'T' || (digits >= 3 && text.ptr[0] != 'V')));
     if (digits == 0 || !stands_out || letters > MAX_ID_PREFIX || end > MAX_ID_BYTES ||
         (end < text.len && (hf_is_letter(text.ptr[end]) || text.ptr[end] == '-')))
         return 0;

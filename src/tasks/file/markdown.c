@@ -21,7 +21,17 @@ typedef struct {
     bool after_prose; /* An indented line after a gap is then code. */
 } scanner;
 
+/* A colour code, as text pasted from a terminal has them, counts as a space. */
+static size_t colour_code_length(hf_str text) {
+    size_t len = hf_str_starts(text, "\033[") ? 2 : 0;
+    while (len && len < text.len && (hf_is_digit(text.ptr[len]) || text.ptr[len] == ';'))
+        len++;
+    return len && len < text.len && text.ptr[len] == 'm' ? len + 1 : 0;
+}
+
 static size_t space_at_start(hf_str text) {
+    if (text.len > 0 && text.ptr[0] == '\033')
+        return colour_code_length(text);
     if (text.len == 0 || (unsigned char)text.ptr[0] < 0x80)
         return text.len > 0 && hf_is_space(text.ptr[0]);
     for (size_t i = 0; i < HF_COUNT(WIDE_SPACES); i++)
@@ -31,6 +41,9 @@ static size_t space_at_start(hf_str text) {
 }
 
 static size_t space_at_end(hf_str text) {
+    for (size_t len = 3; len <= HF_MIN(text.len, 4) && text.ptr[text.len - 1] == 'm'; len++)
+        if (colour_code_length(hf_str_from(text, text.len - len)) == len)
+            return len;
     if (text.len == 0 || (unsigned char)text.ptr[text.len - 1] < 0x80)
         return text.len > 0 && hf_is_space(text.ptr[text.len - 1]);
     for (size_t i = 0; i < HF_COUNT(WIDE_SPACES); i++)
@@ -94,7 +107,8 @@ static hf_line take_line(hf_str *rest, hf_str *line_end) {
     *rest = hf_str_from(*rest, line.whole.len);
     for (size_t size; (size = space_at_start(text)) || hf_str_starts(text, ">");) {
         line.is_quoted |= size == 0;
-        line.indent += text.ptr[0] == '\t' ? TAB_COLUMNS - line.indent % TAB_COLUMNS : 1;
+        if (text.ptr[0] != '\033')
+            line.indent += text.ptr[0] == '\t' ? TAB_COLUMNS - line.indent % TAB_COLUMNS : 1;
         text = hf_str_from(text, HF_MAX(size, 1));
     }
     line.text = hf_markdown_trim(text);

@@ -21,10 +21,13 @@ static bool is_filler(const hf_task_words *words, hf_str word) {
 
 /* The classes of a phrase that has only fillers around it: "Completed this week". */
 static unsigned classify_part(const hf_task_words *words, hf_str part) {
-    for (hf_str from = hf_words_normalise(words->arena, part), first;;) {
+    hf_str whole = hf_words_normalise(words->arena, part);
+    for (hf_str from = whole, first;;) {
         for (hf_str phrase = from; phrase.len > 0;) {
             unsigned classes = hf_words_exact(words, phrase);
-            if (classes & ROLES && !(classes & HF_WORD_FIELD_ONLY))
+            /* "Key" is a legend; "Key features" is not. */
+            bool is_partial = classes & HF_WORD_LEGEND && phrase.len < whole.len;
+            if (classes & ROLES && !(classes & HF_WORD_FIELD_ONLY) && !is_partial)
                 return classes;
             const char *space = memrchr(phrase.ptr, ' ', phrase.len);
             if (!space || !is_filler(words, hf_between(space + 1, hf_end_of(phrase))))
@@ -117,8 +120,9 @@ static hf_str label_of(const hf_task_document *document, const hf_line *line) {
         return (hf_str){0};
     bool is_set_off = hf_str_ends(name, ":") || hf_str_ends(name, "：") ||
                       (hf_str_starts(text, "**") && hf_str_ends(text, "**"));
-    bool is_status = classify_part(document->notation.words, name) & HF_WORD_STATUS;
-    return is_set_off || is_status ? name : (hf_str){0};
+    bool is_known = classify_part(document->notation.words, name) != 0 ||
+                    (hf_str_starts(name, "How ") && hf_is_letter(name.ptr[name.len - 1]));
+    return is_set_off || is_known ? name : (hf_str){0};
 }
 
 static bool has_one_top_heading(const hf_markdown *markdown) {
@@ -126,6 +130,14 @@ static bool has_one_top_heading(const hf_markdown *markdown) {
     for (size_t i = 0; i < markdown->lines.count; i++)
         count += markdown->lines.items[i].level == 1;
     return count == 1;
+}
+
+/* Whether line `index` follows a gap that has more than the section's label above it. */
+static bool ends_list(const hf_task_document *document, const hf_task_section *section,
+                      size_t index) {
+    const hf_line *line = &document->markdown.lines.items[index];
+    return index > section->first_line + 2 && line->kind != HF_LINE_BLANK && line->indent == 0 &&
+           line[-1].kind == HF_LINE_BLANK;
 }
 
 void hf_read_sections(hf_task_document *document) {
@@ -137,8 +149,10 @@ void hf_read_sections(hf_task_document *document) {
     for (size_t i = 0; i < document->markdown.lines.count; i++) {
         hf_line *line = &document->markdown.lines.items[i];
         hf_str name = line->kind == HF_LINE_TEXT ? label_of(document, line) : (hf_str){0};
-        bool closes_label = current->level == LABEL_LEVEL && line->kind == HF_LINE_TEXT &&
-                            hf_str_is(line->text, "</details>");
+        /* A label reaches to the end of its list, so a legend cannot hide the tasks after it. */
+        bool closes_label = current->level == LABEL_LEVEL &&
+                            (hf_str_is(line->text, "</details>") || line->kind == HF_LINE_RULE ||
+                             (current->role >= HF_UNDER_NOTES && ends_list(document, current, i)));
         if (line->kind != HF_LINE_HEADING && name.len == 0 && !closes_label)
             continue;
         hf_task_section *section = HF_NEW(arena, hf_task_section, 1);
@@ -150,7 +164,8 @@ void hf_read_sections(hf_task_document *document) {
             section->parent = section->parent->parent;
         section->is_top = has_title && section->level == 1 && document->sections.count == 1;
         hf_read_section_name(document, section);
-        line->kind = HF_LINE_HEADING;
+        if (name.len > 0)
+            line->kind = HF_LINE_HEADING;
         current->end_line = i;
         *HF_PUSH(arena, &document->sections) = current = section;
     }
