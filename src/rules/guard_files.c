@@ -40,7 +40,8 @@ static bool spares_work(const hf_guard *places, const hf_strings *args, bool *is
         hf_str test = hf_str_of(args->items[i]);
         if (hf_str_among(test, "-exec -execdir -ok"))
             break;
-        if (hf_str_among(test, "-empty -xtype"))
+        bool finds_links = hf_str_is(test, "l") && i > 0 && hf_equal(args->items[i - 1], "-type");
+        if (finds_links || hf_str_among(test, "-empty -xtype"))
             return true;
         bool is_negated = (i > 0 && hf_str_among(hf_str_of(args->items[i - 1]), "! -not")) ||
                           (i + 2 < args->count && hf_equal(args->items[i + 2], "-prune") &&

@@ -23,7 +23,21 @@ static bool is_credential_file(const hf_guard *guard, const char *path) {
     return hf_guard_lists_path(guard, "files", path) && !hf_guard_lists_path(guard, "but", path);
 }
 
+/* An MCP tool that reads files has no neutral form, so any of its arguments may be the path. */
+static const char *named_by_tool(const hf_guard_case *it) {
+    hf_strings texts = hf_guard_texts(it);
+    hf_shell_command here = {.cwd = it->call->root};
+    for (size_t i = 0; i < texts.count; i++) {
+        const char *path = hf_shell_path(it->arena, &here, texts.items[i]);
+        if (path && is_credential_file(it->guard, path))
+            return hf_format(it->arena, "read %s", path);
+    }
+    return NULL;
+}
+
 const char *hf_check_reads_listed(const hf_guard_case *it) {
+    if (it->call->input)
+        return named_by_tool(it);
     for (size_t i = 0; i < it->call->files.count; i++) {
         const hf_touch *file = &it->call->files.items[i];
         if (file->access != HF_ACCESS_READ)
