@@ -16,7 +16,8 @@ static void add_matches(hf_graph *graph, const char *path, const char *name,
         if (hf_symbol_matches(symbol, name))
             *HF_PUSH(&graph->req->arena, found) = (hf_definition){source, symbol};
         else if (is_line && symbol->first_line <= line && line <= symbol->last_line &&
-                 !(symbol->flags & HF_SYMBOL_IMPLICIT) && (!around || around->line != line))
+                 !(symbol->flags & HF_SYMBOL_IMPLICIT) &&
+                 (!around || around->line != line || symbol->line == line))
             around = symbol;
     }
     if (around)

@@ -13,6 +13,7 @@ struct hf_resolver {
     hf_map memos; /* See hf_memo(). */
     hf_map facts; /* Whatever a module system keeps under a text key. */
     int depth;
+    int steps; /* Since `depth` was last 0. */
 };
 
 /* What a chain, or the start of one, stands for. */
@@ -101,6 +102,8 @@ hf_meaning hf_lookup_import(hf_resolver *resolver, const hf_source *source,
                             const hf_import *import);
 hf_meaning hf_lookup_name(hf_resolver *resolver, const hf_source *source, int scope,
                           const hf_question *question);
+/* The value of `module.exports` for a CommonJS file; anything else as it is. */
+hf_meaning hf_lookup_whole_module(hf_resolver *resolver, hf_meaning module);
 /* What a symbol holds, returns or stands for. */
 hf_meaning hf_lookup_value(hf_resolver *resolver, hf_definition definition);
 

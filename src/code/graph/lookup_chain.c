@@ -3,7 +3,8 @@
 #include "code/words.h"
 
 enum {
-    MAX_DEPTH = 48
+    MAX_DEPTH = 48,
+    MAX_STEPS = 5000 /* Types that embed each other have more paths than anyone can walk. */
 };
 
 typedef struct {
@@ -12,6 +13,14 @@ typedef struct {
 } remembered;
 
 static const hf_meaning UNKNOWN = {HF_IS_UNKNOWN};
+
+static bool descend(hf_resolver *resolver) {
+    resolver->steps = resolver->depth == 0 ? 0 : resolver->steps + 1;
+    if (resolver->depth >= MAX_DEPTH || resolver->steps >= MAX_STEPS)
+        return false;
+    resolver->depth++;
+    return true;
+}
 
 hf_meaning hf_lookup_value(hf_resolver *resolver, hf_definition definition) {
     const hf_symbol *symbol = definition.symbol;
@@ -60,7 +69,7 @@ static hf_meaning call(hf_resolver *resolver, hf_meaning callee) {
     if (callee.kind == HF_IS_SYMBOL && holds_value(callee.at.symbol) &&
         hf_modules_of(callee.at.source)->separates_methods)
         return value_of(resolver, callee);
-    callee = contents(resolver, callee);
+    callee = contents(resolver, hf_lookup_whole_module(resolver, callee));
     if (callee.kind != HF_IS_SYMBOL)
         return callee.kind == HF_IS_OUTSIDE ? callee : UNKNOWN;
     const hf_symbol *symbol = callee.at.symbol;
@@ -87,7 +96,7 @@ static hf_meaning element(hf_resolver *resolver, hf_meaning collection) {
 }
 
 static hf_meaning as_kind(hf_resolver *resolver, hf_meaning type, bool is_base) {
-    type = contents(resolver, type);
+    type = contents(resolver, hf_lookup_whole_module(resolver, type));
     if (type.kind != HF_IS_SYMBOL)
         return type.kind == HF_IS_OUTSIDE || type.kind == HF_IS_PACKAGE
                    ? (hf_meaning){HF_IS_OUTSIDE, .nesting = type.nesting}
@@ -122,9 +131,8 @@ static hf_meaning member_of(hf_resolver *resolver, hf_meaning holder, const hf_q
 }
 
 hf_meaning hf_lookup_member(hf_resolver *resolver, hf_meaning holder, const hf_question *question) {
-    if (resolver->depth >= MAX_DEPTH)
+    if (!descend(resolver))
         return UNKNOWN;
-    resolver->depth++;
     hf_meaning member = {HF_IS_ABSENT};
     /* A variable may be given members of its own: `app.start = function () {}`. */
     if (holder.kind == HF_IS_SYMBOL && holds_value(holder.at.symbol) &&
@@ -218,9 +226,8 @@ static hf_meaning settled(hf_meaning meaning) {
 
 hf_meaning hf_lookup_chain(hf_resolver *resolver, const hf_source *source, int scope,
                            const char *chain, const hf_question *last) {
-    if (resolver->depth >= MAX_DEPTH)
+    if (!descend(resolver))
         return UNKNOWN;
-    resolver->depth++;
     hf_meaning meaning = UNKNOWN;
     hf_str rest = hf_str_of(chain);
     hf_str step;

@@ -127,7 +127,10 @@ hf_meaning hf_lookup_choose(hf_resolver *resolver, hf_definitions candidates,
 
         bool agrees = (first.symbol->flags & HF_SYMBOL_GETTER) ||
                       hf_equal(first.symbol->value, other.symbol->value);
-        meaning.is_unsure |= !is_twin || (question->is_followed && !agrees);
+        /* Versions of a function for several platforms all return the same type. */
+        bool is_alike = hf_symbol_is_callable(first.symbol) &&
+                        hf_equal(other.symbol->qualified, first.symbol->qualified);
+        meaning.is_unsure |= question->is_followed ? !agrees || !(is_twin || is_alike) : !is_twin;
         meaning.among_overloads |= is_twin && !is_one_thing;
     }
     return meaning;

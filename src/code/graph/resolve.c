@@ -164,10 +164,8 @@ hf_resolution hf_resolve(hf_resolver *resolver, const hf_source *source, const h
     hf_meaning meaning = hf_lookup_chain(resolver, source, scope, ref->chain, &question);
     if (meaning.kind == HF_IS_BASE)
         meaning = hf_lookup_first_base(resolver, meaning.at);
-    if (meaning.kind == HF_IS_FILE && hf_modules_of(source) == &hf_javascript_modules) {
-        question.name = hf_str_of("module.exports");
-        meaning = hf_lookup_in_imports(resolver, meaning.at.source, HF_NO_SYMBOL, &question, true);
-    }
+    if (ref->kind != HF_REF_READ)
+        meaning = hf_lookup_whole_module(resolver, meaning);
     if (meaning.kind == HF_IS_SYMBOL && !meaning.awaits_call)
         return (hf_resolution){.certainty = meaning.is_unsure || meaning.among_overloads ? HF_GUESS
                                                                                          : HF_EXACT,
@@ -190,7 +188,8 @@ hf_resolution hf_resolve(hf_resolver *resolver, const hf_source *source, const h
 
 hf_definition hf_resolve_import(hf_resolver *resolver, const hf_source *source,
                                 const hf_import *import) {
-    hf_meaning meaning = hf_lookup_import(resolver, source, import);
+    hf_meaning meaning =
+        hf_lookup_whole_module(resolver, hf_lookup_import(resolver, source, import));
     return meaning.kind == HF_IS_SYMBOL || meaning.kind == HF_IS_FILE ? meaning.at
                                                                       : (hf_definition){0};
 }

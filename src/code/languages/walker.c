@@ -191,7 +191,7 @@ const char *hf_use_call(hf_walker *walker, const hf_syntax *call, const char *ca
     int count = 0;
     HF_EACH_CHILD (argument, arguments) {
         const char *chain = hf_walk(walker, argument);
-        if (wired != HF_NO_SYMBOL && argument != arguments->first)
+        if (wired != HF_NO_SYMBOL && (argument != arguments->first || !argument->next))
             hf_use_as(walker, chain, HF_REF_HANDLE);
         if (count < MAX_TYPED_ARGUMENTS && walker->reader->has_overloads)
             types[count] = hf_chain_type(chain);

@@ -120,6 +120,15 @@ static bool is_included(hf_resolver *resolver, const hf_source *asker, const hf_
            hf_map_get(&included_by(resolver, asker)->known, hf_str_of(source->path));
 }
 
+/* Macros hide many a prototype, and a class may be only declared ahead. A test may well define
+ * its own copy of a system function, though. */
+static bool is_shared(hf_definition definition) {
+    const char *path = definition.source->path;
+    bool is_header = hf_starts(hf_path_extension(path), ".h");
+    return !hf_contains(path, "test") && (definition.symbol->kind == HF_SYMBOL_FUNCTION ||
+                                          (is_header && hf_symbol_is_type(definition.symbol)));
+}
+
 /* What the asker sees, and the definitions elsewhere of the prototypes among that. */
 static hf_meaning choose_visible(hf_resolver *resolver, hf_definitions all, const hf_source *asker,
                                  const hf_question *question) {
@@ -146,9 +155,7 @@ static hf_meaning choose_visible(hf_resolver *resolver, hf_definitions all, cons
         if (found.kind != HF_IS_ABSENT && !(found.at.symbol->flags & HF_SYMBOL_DECLARED))
             break;
     }
-    /* A header often counts on what was included before it; a project may also define its own
-     * copy of a system function. */
-    found.is_unsure |= found.kind != HF_IS_ABSENT && !is_declared;
+    found.is_unsure |= found.kind != HF_IS_ABSENT && !is_declared && !is_shared(found.at);
     return found;
 }
 

@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    MAX_EXTENDED_CONFIGS = 4
+    MAX_EXTENDED_CONFIGS = 4,
+    MAX_FORWARDS = 4
 };
 
 static hf_meaning module_at(hf_resolver *resolver, const char *path) {
@@ -129,6 +130,20 @@ static hf_meaning locate(hf_resolver *resolver, const hf_source *source, const h
     for (size_t i = 0; file.kind == HF_IS_ABSENT && i < manifests.count; i++)
         file = own_package(resolver, manifests.items[i], import->module);
     return file;
+}
+
+hf_meaning hf_lookup_whole_module(hf_resolver *resolver, hf_meaning module) {
+    hf_question whole = {.name = hf_str_of(HF_JS_WHOLE_MODULE)};
+    for (int i = 0; i < MAX_FORWARDS && module.kind == HF_IS_FILE &&
+                    hf_modules_of(module.at.source) == &hf_javascript_modules;
+         i++) {
+        hf_meaning value =
+            hf_lookup_in_imports(resolver, module.at.source, HF_NO_SYMBOL, &whole, true);
+        if (value.kind == HF_IS_ABSENT)
+            break;
+        module = value;
+    }
+    return module;
 }
 
 static hf_meaning member(hf_resolver *resolver, hf_meaning holder, const hf_question *question) {
