@@ -1,6 +1,55 @@
+/* rules_step.c: judges calls by the rules, and learns rules from prompts, edits and failures. */
 #include "hooks/hook.h"
 
+#include "rules/infer.h"
+#include "rules/judge.h"
+#include "rules/learn.h"
+
+static void judge(hf_hook *hook) {
+    hf_req *req = hook->req;
+    if (hook->is_replay || !hf_rules_exist(req, hook->db))
+        return;
+    hf_findings findings = hf_rules_judge(req, hook->db, hf_proposal_of_event(req, hook->event));
+    for (size_t i = 0; i < findings.count; i++) {
+        hf_objection objection = findings.items[i].objection;
+        if (hook->event->unattended)
+            objection.verdict = hf_verdict_unattended(&req->config, objection.verdict);
+        hf_hook_object(hook, objection);
+    }
+}
+
+static hf_status learn(hf_hook *hook, hf_strings *notices) {
+    hf_req *req = hook->req;
+    hf_event *event = hook->event;
+    const hf_tool *tool = &event->tool;
+    bool infers = hook->db && hf_config_bool(&req->config, "rules.infer");
+    if (event->kind == HF_EVENT_PROMPT && !event->is_notification && hf_empty(event->agent)) {
+        HF_CHECK(hf_rules_learn(req, hook->db, hf_or(event->text, ""), NULL, notices));
+        return infers && !hook->is_replay ? hf_infer_from_edits(req, hook->db, notices) : HF_OK;
+    }
+    if (event->kind != HF_EVENT_POST_TOOL)
+        return HF_OK;
+    if (tool->feedback) {
+        HF_CHECK(hf_rules_learn(req, hook->db, tool->feedback, hf_or(tool->command, ""), notices));
+        return hf_infer_from_rejection(req, hook->db, hf_proposal_of_event(req, event), notices);
+    }
+    bool has_worked = tool->kind == HF_TOOL_SHELL && !tool->failed && !tool->interrupted && !tool->in_background;
+    return infers && has_worked ? hf_infer_from_success(req, hook->db, event, notices) : HF_OK;
+}
+
 hf_status hf_step_rules(hf_hook *hook) {
-    (void)hook;
-    return HF_OK;
+    hf_req *req = hook->req;
+    hf_strings notices = {0};
+    if (hook->event->kind == HF_EVENT_PRE_TOOL) {
+        judge(hook);
+    } else if (hook->event->kind == HF_EVENT_SESSION_START) {
+        hf_db *user_db = hf_req_user_db(req, false);
+        if (user_db)
+            hf_rule_index_rebuild(req, user_db);
+    } else if (!hook->db || !hf_db_drops_writes(hook->db)) { /* Else the event comes again. */
+        HF_CHECK(learn(hook, &notices));
+    }
+    for (size_t i = 0; i < notices.count; i++)
+        hf_hook_tell_user(hook, notices.items[i]);
+    return hook->db ? hf_db_status(hook->db) : HF_OK;
 }

@@ -94,7 +94,7 @@ hf_thing hf_thing_of_command(const hf_words *in, const char *line) {
         } else if (flags.count + args.count == 0 && hf_is_letter(word[0])) {
             hf_buf_printf(&command, " %s", with_synonyms(in, program, word));
         } else if (!hf_str_among(hf_str_of(word), "-- ... ./...")) {
-            hf_strings_add(arena, &args, hf_equal(word, "*") ? "[*]" : word);
+            hf_strings_add(arena, &args, word);
         }
     }
     hf_json_set_text(thing.matcher, "command", hf_buf_text(&command));

@@ -183,7 +183,6 @@ static const hf_clause *find_offer(const reader *r, const hf_thing *banned) {
     return NULL;
 }
 
-/* "don't use npm, except in legacy/" is read as one clause; this is "...; it's fine in tests/". */
 static void add_ban(reader *r, const hf_clause *clause, const hf_things *things, const hf_clause *offer) {
     const hf_words *in = &current(r)->words;
     hf_json *matcher = hf_meaning_of_use(in, clause, things);
@@ -311,7 +310,8 @@ static void read_leave(reader *r, const hf_clause *clause, bool is_one_off) {
     bool lasts = is_firm(r, clause) || is_turn || is_lasting_permit || clause->rivals.count > 0;
     hf_directive *leave = add(r, lasts && !is_one_off ? HF_DIRECTIVE_PERMIT : HF_DIRECTIVE_REQUEST,
                               clause, &clause->things, matcher);
-    leave->is_explicit = is_permit || hf_words_have(&current(r)->words, HF_W_OVERRIDE) ||
+    leave->is_permission = is_permit;
+    leave->is_explicit = hf_words_have(&current(r)->words, HF_W_OVERRIDE) ||
                          clause->without.count + clause->missing_wrappers.count > 0;
     leave->is_release = hf_clause_has(clause, HF_W_RELEASE);
 }

@@ -31,7 +31,8 @@ typedef struct {
     bool asks; /* "... without asking me" */
 
     /* PERMIT, REQUEST: */
-    bool is_explicit; /* Leave in so many words, not just a request that a rule happens to meet. */
+    bool is_explicit;   /* It knows of the rule: "just this once", "without running the tests". */
+    bool is_permission; /* "You can ...", rather than an order. */
     bool is_release;  /* "No need to ...": it is about what a rule demands. */
 } hf_directive;
 
