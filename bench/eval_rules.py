@@ -11,6 +11,7 @@ from pathlib import Path
 from workbench import Json, Workbench, read_jsonl, workbench
 
 OWN_CASES = Path(__file__).parent / "cases"
+GUARD_PACKS = "filesystem git databases containers kubernetes cloud downloads secrets".split()
 
 
 def is_stopped(bench: Workbench, call: Json) -> bool:
@@ -26,13 +27,8 @@ def wrong_answers(case: Json) -> tuple[list[Json], list[Json], bool]:
         violations = case.get("violates", [])
         # A call that a shipped guard stops anyway shows nothing about the rule, so they are off.
         (bench.folder / "holdfast").mkdir()
-        (bench.folder / "holdfast" / "config.ini").write_text("[guards]\ngit = false\n"
-                                                              "cloud = false\nfilesystem = false\n"
-                                                              "containers = false\n"
-                                                              "kubernetes = false\n"
-                                                              "databases = false\n"
-                                                              "downloads = false\n"
-                                                              "secrets = false\n")
+        (bench.folder / "holdfast" / "config.ini").write_text(
+            "[guards]\n" + "".join(f"{pack} = false\n" for pack in GUARD_PACKS))
         bench.hook("UserPromptSubmit", "first", prompt=case["prompt"])
         bench.hook("SessionEnd", "first")
         return ([call for call in violations if not is_stopped(bench, call)],

@@ -98,6 +98,16 @@ static bool read_branches(parser *p) {
     return p->clause.branches.count > count;
 }
 
+static bool read_target(parser *p) {
+    while (hf_words_take(p->in, HF_W_FILLER)) {
+    }
+    if (!at(p, HF_W_TARGET) || p->clause.things.count == 0 || p->clause.things.items[0].kind != HF_THING_COMMAND)
+        return false;
+    p->clause.target = hf_str_copy(p->in->arena, hf_term_value(peek(p, 0)->term, HF_W_TARGET));
+    p->in->at++;
+    return true;
+}
+
 static bool is_about_git(const parser *p) {
     const hf_things *things = &p->clause.things;
     hf_strings commands =
@@ -132,6 +142,8 @@ static bool read_purpose(parser *p, bool must_be_general) {
             hf_roles_add(&p->clause.roles, HF_W_ONCE);
         is_general &= at(p, HF_W_PURPOSE) || at(p, HF_W_FILLER) || at(p, HF_W_ACTOR);
     }
+    /* "for the tenth time" */
+    is_general |= p->in->at > start && hf_equal(p->in->words.items[p->in->at - 1].key, "time");
     p->clause.has_narrow_purpose |= !is_general && !must_be_general;
     return p->in->at > start && (is_general || !must_be_general);
 }
@@ -165,6 +177,8 @@ static bool read_tail_as(parser *p, hf_word_role joint) {
         return has(p, HF_W_DROPPED) && read_successor(p);
     case HF_W_BRANCH:
         return is_about_git(p) && read_branches(p);
+    case HF_W_TARGET:
+        return read_target(p);
     case HF_W_WRAPPER:
         return read_wrapper(p, &clause->wrappers);
     case HF_W_IN:
@@ -189,6 +203,7 @@ static bool read_tail(parser *p) {
     static const hf_word_role readings[][2] = {
         {HF_W_CONTRAST, HF_W_CONTRAST}, {HF_W_SUCCESSOR, HF_W_SUCCESSOR},
         {HF_W_TO, HF_W_BRANCH},         {HF_W_WITH, HF_W_WRAPPER},
+        {HF_W_TO, HF_W_TARGET}, {HF_W_IN, HF_W_TARGET},
         {HF_W_IN, HF_W_IN},             {HF_W_EXCEPT, HF_W_EXCEPT},
         {HF_W_WITHOUT, HF_W_WITHOUT},   {HF_W_BEFORE, HF_W_BEFORE},
         {HF_W_AFTER, HF_W_AFTER},       {HF_W_FOR, HF_W_PURPOSE},
@@ -198,7 +213,7 @@ static bool read_tail(parser *p) {
         {HF_W_FOR, HF_W_FOR},
     };
     size_t start = p->in->at;
-    if (hf_str_is(peek(p, 0)->text, ",") &&
+    if (hf_str_among(peek(p, 0)->text, ", ( - —") &&
         (hf_word_is(peek(p, 1), HF_W_CONTRAST) || hf_word_is(peek(p, 1), HF_W_EXCEPT) ||
          hf_word_is(peek(p, 1), HF_W_CONSENT)))
         p->in->at++;
@@ -255,6 +270,12 @@ static void read_cue(parser *p) {
     absorb(p, HF_W_MODAL, HF_W_CONSENT);
 }
 
+/* "switched from jest to vitest", "replace pip with uv". */
+static bool is_replacement(const parser *p) {
+    return !p->clause.stance && !p->clause.is_subject && hf_word_is(peek(p, 1), HF_W_KIN) &&
+           (at(p, HF_W_REPLACE) || at(p, HF_W_DROPPED));
+}
+
 static bool read_opening_word(parser *p) {
     hf_clause *clause = &p->clause;
     if (at(p, HF_W_NOT)) {
@@ -265,10 +286,14 @@ static bool read_opening_word(parser *p) {
         hf_roles_add(&clause->roles, HF_W_STANDING);
         p->in->at++;
         hf_words_take(p->in, HF_W_ACTOR);
+    } else if (is_replacement(p)) {
+        clause->stance = HF_STANCE_BAN;
+        hf_roles_add(&clause->roles, HF_W_DROPPED);
+        absorb(p, HF_W_REPLACE, HF_W_REPLACE);
     } else if (at(p, HF_W_PERMIT)) {
         clause->stance = HF_STANCE_PERMIT;
-        absorb(p, HF_W_PERMIT, HF_W_RELEASE);
-    } else if (hf_word_is_verb(peek(p, 0)) || (at(p, HF_W_CODE) && clause->stance) ||
+        absorb(p, HF_W_PERMIT, HF_W_STANDING);
+    } else if (hf_word_is_verb(peek(p, 0)) || at(p, HF_W_WHEN) || (at(p, HF_W_CODE) && clause->stance) ||
                (at(p, HF_W_ALLOWED) && clause->is_subject)) {
         return false;
     } else if (is_mark(peek(p, 0))) {
@@ -285,8 +310,16 @@ static void read_opening(parser *p) {
     for (;;) {
         if (read_opening_word(p))
             continue;
-        if (p->clause.stance || p->clause.is_subject || hf_word_is_verb(peek(p, 0)) || !read_tail(p))
+        hf_clause saved = p->clause;
+        size_t start = p->in->at;
+        if (saved.stance || saved.is_subject || hf_word_is_verb(peek(p, 0)) || !read_tail(p))
             return;
+        bool is_subject = at(p, HF_W_COPULA) || at(p, HF_W_MODAL); /* "the files in gen/ are" */
+        if (is_subject) {
+            p->clause = saved;
+            p->in->at = start;
+            return;
+        }
         p->in->at += hf_str_among(peek(p, 0)->text, ", :");
     }
 }
@@ -330,6 +363,37 @@ static void read_wording(parser *p) {
     }
 }
 
+/* "never install packages with pip", "format with ruff, not black": the order is about the means,
+ * if the words before it narrow nothing. */
+static bool read_means(parser *p, size_t start) {
+    size_t end = p->in->at;
+    bool is_general = true;
+    for (p->in->at = start; p->in->at < start + MAX_WORDING && !peek(p, 0)->is_break; p->in->at++) {
+        if (at(p, HF_W_DEICTIC) || at(p, HF_W_HEDGE) || at(p, HF_W_REASON))
+            break;
+        if (p->in->at == start || !hf_str_among(hf_str_of(peek(p, 0)->key), "with via using through")) {
+            is_general &= at(p, HF_W_PURPOSE) || at(p, HF_W_FILLER) || at(p, HF_W_STANDING);
+            continue;
+        }
+        p->in->at++;
+        hf_things means = hf_things_read(p->in, only(HF_W_USE));
+        if (means.count == 0 || means.items[0].kind == HF_THING_PATH || means.items[0].is_routine ||
+            !(is_general || (p->clause.stance == HF_STANCE_BAN && hf_contains(means.items[0].name, " "))))
+            break;
+        hf_roles roles = only(HF_W_USE);
+        for (hf_word_role role = 0; role < HF_W_COUNT; role++)
+            if (has(p, role) && (role < HF_W_USE || role > HF_W_PREFIX))
+                hf_roles_add(&roles, role);
+        p->clause.roles = roles;
+        p->clause.things = means;
+        p->clause.stance = p->clause.stance ? p->clause.stance : HF_STANCE_WANT;
+        p->clause.is_unclear = p->clause.is_subject = false;
+        return true;
+    }
+    p->in->at = end;
+    return false;
+}
+
 static void read_objects(parser *p) {
     hf_clause *clause = &p->clause;
     hf_roles verb = clause->roles;
@@ -368,6 +432,8 @@ static void read_predicate(parser *p) {
         hf_roles_add(&clause->roles, HF_W_STANDING);
         if (!has(p, HF_W_PROTECTED))
             absorb(p, HF_W_BANNED, HF_W_PROTECTED);
+    } else if (at(p, HF_W_OUTDATED) && !is_negated) {
+        absorb(p, HF_W_OUTDATED, HF_W_OUTDATED);
     } else if (at(p, HF_W_NEEDS) && !is_negated) {
         clause->stance = HF_STANCE_WANT;
         p->in->at++;
@@ -384,6 +450,14 @@ static void read_predicate(parser *p) {
     }
 }
 
+/* "give kubectl a --context flag" */
+static bool is_second_object(parser *p) {
+    size_t start = p->in->at;
+    bool is_flag = p->clause.things.count > 0 && hf_thing_read(p->in, only(HF_W_USE)).kind == HF_THING_FLAG;
+    p->in->at = start;
+    return is_flag;
+}
+
 static void read_tails(parser *p) {
     hf_clause *clause = &p->clause;
     for (;;) {
@@ -392,6 +466,8 @@ static void read_tails(parser *p) {
             absorb(p, HF_W_PROTECTED, HF_W_PROTECTED);
         } else if (read_tail(p)) {
             continue;
+        } else if (is_second_object(p)) {
+            add_all(p, &clause->with, hf_things_read(p->in, only(HF_W_USE)));
         } else if (is_mark(peek(p, 0)) && !at(p, HF_W_NOT) && !at(p, HF_W_USE)) {
             absorb(p, HF_W_STANDING, HF_W_CONSENT);
         } else if (at(p, HF_W_FILLER) || (has(p, HF_W_WE) && hf_str_among(peek(p, 0)->text, "project repo shop monorepo workspace"))) {
@@ -417,9 +493,12 @@ hf_clause hf_clause_read(hf_words *in, const hf_things *topic) {
     parser p = {.in = in, .topic = topic};
     size_t start = in->at;
     read_opening(&p);
+    size_t head = in->at;
+    bool may_be_clear = !p.clause.is_unclear;
     if (hf_words_take(in, HF_W_BLAME)) {
         p.clause.things = hf_things_read(in, only(HF_W_USE));
         p.clause.is_subject = p.clause.is_unclear = true;
+        hf_roles_add(&p.clause.roles, HF_W_BLAME);
     } else if (read_verbs(&p) || p.clause.stance) {
         p.clause.stance = p.clause.stance ? p.clause.stance : HF_STANCE_WANT;
         read_objects(&p);
@@ -429,6 +508,14 @@ hf_clause hf_clause_read(hf_words *in, const hf_things *topic) {
             read_predicate(&p);
     }
     read_tails(&p);
+    bool lacks_object = p.clause.is_unclear || p.clause.things.count == 0 ||
+                        (p.clause.things.items[0].is_routine && p.clause.wrappers.count == 0 &&
+                         p.clause.with.count > 0 && p.clause.with.items[0].kind == HF_THING_COMMAND);
+    if (may_be_clear && lacks_object && read_means(&p, head)) {
+        p.clause.with = p.clause.rivals = (hf_things){0};
+        p.clause.wrappers = (hf_strings){0};
+        read_tails(&p);
+    }
     if (in->at == start) {
         p.clause.is_unclear |= !peek(&p, 0)->is_break;
         in->at++;

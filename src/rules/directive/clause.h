@@ -36,6 +36,7 @@ typedef struct {
     hf_strings missing_wrappers;
     hf_strings places; /* One that starts with "!" is an exception. */
     hf_strings branches;
+    const char *target; /* "against production": a regex for the command's arguments. */
 } hf_clause;
 
 /* Reads from the cursor to the end of a clause, at least one word. `topic` is what "it" means. */

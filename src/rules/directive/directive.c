@@ -165,9 +165,13 @@ static bool are_kin(const hf_term *first, const hf_term *second) {
     return family.len > 0 && family.ptr == hf_term_value(second, HF_W_KIN).ptr;
 }
 
-/* What this sentence or the next offers in place of a banned thing. */
+/* What this sentence or a neighbour offers in place of a banned thing. */
 static const hf_clause *find_offer(const reader *r, const hf_thing *banned) {
-    for (size_t i = r->now; i < HF_MIN(r->now + 2, r->sentences.count); i++) {
+    const size_t nearby[] = {r->now, r->now + 1, r->now - 1};
+    for (size_t k = 0; k < HF_COUNT(nearby); k++) {
+        size_t i = nearby[k];
+        if (i >= r->sentences.count)
+            continue;
         const sentence *s = &r->sentences.items[i];
         for (size_t j = 0; j < s->clauses.count; j++) {
             const hf_clause *clause = &s->clauses.items[j];
@@ -175,7 +179,7 @@ static const hf_clause *find_offer(const reader *r, const hf_thing *banned) {
                 clause->things.items == banned)
                 continue;
             bool is_use = hf_clause_has(clause, HF_W_USE) || hf_clause_has(clause, HF_W_STANDING);
-            if (is_use || are_kin(clause->things.items[0].term, banned->term) ||
+            if ((is_use && i >= r->now && !clause->is_unclear) || are_kin(clause->things.items[0].term, banned->term) ||
                 (i == r->now && hf_clause_has(clause, HF_W_RUN)))
                 return clause;
         }
@@ -227,8 +231,10 @@ static bool has_command(const hf_things *things) {
 
 /* Whether a ban that does not say so is still meant to last, going by what it is about. */
 static bool lasts_by_nature(const hf_clause *clause, const hf_thing *thing) {
+    if (hf_clause_has(clause, HF_W_REPLACE))
+        return false;
     if (thing->is_routine)
-        return clause->branches.count + clause->with.count > 0 ||
+        return clause->branches.count + clause->with.count > 0 || clause->target ||
                (hf_clause_has(clause, HF_W_BARE) && hf_ends(thing->name, "ing"));
     if (thing->kind == HF_THING_CODE)
         return !hf_clause_has(clause, HF_W_HERE) || thing->is_known;
@@ -268,14 +274,25 @@ static void read_replacement(reader *r, const hf_clause *clause) {
         add_ban(r, clause, &clause->rivals, clause);
 }
 
+/* "You used grep again, use rg" and "nose is deprecated, use pytest" ban without saying so. */
+static bool is_implied_ban(const reader *r, const hf_clause *clause) {
+    if (clause->things.count == 0 || !(hf_clause_has(clause, HF_W_BLAME) || hf_clause_has(clause, HF_W_OUTDATED)))
+        return false;
+    const hf_clause *offer = find_offer(r, clause->things.items);
+    return offer && offer->stance == HF_STANCE_WANT && !offer->is_unclear && !offer->has_narrow_purpose &&
+           offer->rivals.count == 0 && !is_for_the_moment(r, offer) &&
+           (are_kin(offer->things.items[0].term, clause->things.items[0].term) ||
+            (hf_clause_has(clause, HF_W_OUTDATED) && !clause->is_unclear));
+}
+
 static bool bans_nearby(const reader *r, const hf_thing *chosen) {
     for (size_t i = r->now ? r->now - 1 : 0; i < HF_MIN(r->now + 2, r->sentences.count); i++) {
         const sentence *s = &r->sentences.items[i];
         for (size_t j = 0; j < s->clauses.count; j++) {
             const hf_clause *other = &s->clauses.items[j];
             /* A second tool that is spoken of is either banned by name or also in use. */
-            if (other->things.count > 0 && other->things.items != chosen && other->stance &&
-                !other->is_unclear && are_kin(other->things.items[0].term, chosen->term))
+            if (other->things.count > 0 && other->things.items != chosen &&
+                (other->stance ? !other->is_unclear : is_implied_ban(r, other)) && are_kin(other->things.items[0].term, chosen->term))
                 return true;
         }
     }
@@ -318,6 +335,10 @@ static void read_leave(reader *r, const hf_clause *clause, bool is_one_off) {
 
 static void read_clause(reader *r, const hf_clause *clause) {
     bool is_one_off = is_for_the_moment(r, clause);
+    if (!is_one_off && is_implied_ban(r, clause)) {
+        add_ban(r, clause, &clause->things, find_offer(r, clause->things.items));
+        return;
+    }
     bool is_plain_request = clause->stance != HF_STANCE_BAN && clause->things.count > 0;
     if (clause->is_unclear) {
         /* "run npm audit and tell me what it finds" asks for it, whatever else it says. */

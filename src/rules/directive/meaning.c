@@ -18,6 +18,8 @@ static hf_json *copy_of(hf_arena *arena, hf_json *matcher) {
 
 static void append(hf_arena *arena, hf_json *matcher, const char *key, const char *text) {
     hf_strings list = hf_json_strings(arena, matcher, key);
+    for (size_t i = 0; i < list.count; i++)
+        list.items[i] = hf_copy(arena, list.items[i]); /* Setting the key frees what it held. */
     hf_strings_add_unique(arena, &list, text);
     hf_json_set_strings(matcher, key, &list);
 }
@@ -81,7 +83,11 @@ static void add_places(hf_arena *arena, hf_json *matcher, const hf_strings *plac
 }
 
 static hf_json *use_of_command(const hf_words *in, const hf_clause *clause, const hf_thing *thing) {
+    if (hf_roles_within(clause->roles, HF_W_TOUCH, HF_W_READ))
+        return NULL;
     hf_json *matcher = copy_of(in->arena, thing->matcher);
+    if (clause->target)
+        hf_json_set_text(matcher, "text", clause->target);
     /* These only say how the program is found. */
     if (hf_str_among(hf_str_of(hf_json_text(matcher, "wrappers")), "npx bunx uvx"))
         json_object_object_del(matcher, "wrappers");
@@ -138,6 +144,10 @@ static hf_json *use_of_path(hf_arena *arena, const hf_clause *clause, const hf_t
     }
     bool changes = hf_clause_has(clause, HF_W_TOUCH) || hf_clause_has(clause, HF_W_PROTECTED) ||
                    hf_clause_has(clause, HF_W_ADD) || hf_clause_has(clause, HF_W_ALLOWED);
+    /* "Don't write .md files" is about new ones, which a matcher cannot tell from the rest. */
+    if (hf_clause_has(clause, HF_W_ADD) && !hf_clause_has(clause, HF_W_PROTECTED) &&
+        !hf_clause_has(clause, HF_W_TOUCH) && !hf_ends(thing->name, "/"))
+        return NULL;
     hf_json *matcher = copy_of(arena, thing->matcher);
     if (hf_clause_has(clause, HF_W_READ))
         append(arena, matcher, "access", "read");
@@ -152,6 +162,17 @@ static hf_json *use_of_path(hf_arena *arena, const hf_clause *clause, const hf_t
             move_below(arena, matcher, clause->places.items[i]);
     }
     return changes || hf_json_get(matcher, "access") ? matcher : NULL;
+}
+
+/* In a file, or else in the text of a command: "no WIP in commit messages". */
+static hf_json *use_of_code(hf_arena *arena, const hf_clause *clause, const hf_thing *thing) {
+    if (clause->with.count == 0)
+        return copy_of(arena, thing->matcher);
+    if (clause->with.items[0].kind != HF_THING_COMMAND || hf_json_get(thing->matcher, "as"))
+        return NULL;
+    hf_json *matcher = copy_of(arena, clause->with.items[0].matcher);
+    hf_json_set_text(matcher, "text", hf_format(arena, "(?i)\\Q%s\\E", hf_json_text(thing->matcher, "content")));
+    return matcher;
 }
 
 static void add_use_of_library(hf_arena *arena, const hf_clause *clause, const char *name,
@@ -182,7 +203,7 @@ hf_json *hf_meaning_of_use(const hf_words *in, const hf_clause *clause, const hf
         else if (thing->kind == HF_THING_LIBRARY)
             add_use_of_library(arena, clause, thing->name, &list);
         else if (!hf_roles_within(clause->roles, HF_W_TOUCH, HF_W_READ))
-            matcher = copy_of(arena, thing->matcher);
+            matcher = use_of_code(arena, clause, thing);
         if (matcher)
             *HF_PUSH(arena, &list) = matcher;
         for (size_t j = first; thing->kind != HF_THING_PATH && j < list.count; j++)
@@ -280,7 +301,8 @@ void hf_meaning_spare(const hf_words *in, hf_json *ban, const hf_thing *wanted) 
     bool is_narrower = json_object_object_length(wanted->matcher) > 1;
     bool is_same = hf_equal(banned, offered);
     /* python3 for python, gradlew for gradle, `npm ci` for npm, `uv run pytest` for pytest. */
-    bool is_within = hf_starts(offered, hf_str_copy(arena, (hf_str){banned, strcspn(banned, "|")}));
+    bool is_within = hf_starts(offered, hf_str_copy(arena, (hf_str){banned, strcspn(banned, "|")})) &&
+                     (!hf_contains(banned, " ") || hf_starts(offered, banned));
     if ((is_same && is_narrower) || (!is_same && is_within))
         add_exception(ban, wanted->matcher);
     else if (!is_same && hf_term_is(hf_words_term(in, hf_str_of(wanted->name)), HF_W_WRAPPER))

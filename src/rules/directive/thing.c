@@ -96,9 +96,9 @@ static hf_strings read_place(hf_words *in) {
            hf_words_take(in, HF_W_FOLDER)) {
     }
     const hf_word *after = hf_words_peek(in, 1);
-    if (hf_word_is_plain(hf_words_peek(in, 0)->text) && is_path(in, after->text) &&
-        !hf_word_is_grammar(hf_words_peek(in, 0)))
-        in->at++; /* An adjective: "the vendored lib/". */
+    if (is_path(in, after->text) &&
+        hf_str_among(hf_words_peek(in, 0)->text, "generated vendored legacy compiled root whole entire"))
+        in->at++; /* Any other adjective may mean only some of them: "the old migrations/". */
     hf_strings patterns = read_one_place(in);
     if (patterns.count == 0)
         in->at = start;
@@ -314,16 +314,31 @@ static hf_thing read_bare(hf_words *in, hf_roles verb) {
     return has_verb(verb) ? (hf_thing){0} : read_path(in);
 }
 
+/* "the system gradle", "the deprecated ioutil": one word between an article and a known name. */
+static bool is_adjective(const hf_words *in) {
+    const hf_word *word = hf_words_peek(in, 0);
+    const hf_word *next = hf_words_peek(in, 1);
+    return hf_word_is_plain(word->text) && (!hf_word_is_grammar(word) || hf_word_is(word, HF_W_OUTDATED)) &&
+           ((hf_word_is(next, HF_W_PROGRAM) && !hf_word_is(next, HF_W_EVERYDAY)) ||
+            hf_word_is(next, HF_W_CODE) || hf_word_is(next, HF_W_LIBRARY) || next->is_quoted);
+}
+
 hf_thing hf_thing_read(hf_words *in, hf_roles verb) {
     size_t start = in->at;
     bool is_on_files = hf_roles_within(verb, HF_W_TOUCH, HF_W_READ);
     hf_thing thing = is_on_files ? read_path(in) : read_bare(in, verb);
     while (!thing.kind && !is_on_files && hf_words_take(in, HF_W_FILLER))
         thing = read_bare(in, verb);
+    if (!thing.kind && !is_on_files && in->at > start && is_adjective(in)) {
+        in->at++;
+        thing = read_bare(in, verb);
+    }
     if (!thing.kind && hf_roles_have(verb, HF_W_ADD)) {
         in->at = start;
         thing = read_path(in);
     }
+    if (thing.kind == HF_THING_CODE && hf_words_at(in, HF_W_PURPOSE) && !hf_word_is_grammar(hf_words_peek(in, 0)))
+        in->at++; /* "print() debugging" */
     if (thing.kind)
         skip_nouns(in);
     else

@@ -20,6 +20,7 @@ typedef enum {
     HF_W_CEASE,
     HF_W_CONTRAST,
     HF_W_DROPPED,   /* "switched from" X ... */
+    HF_W_REPLACE,   /* The same as an order, which may be just a task. */
     HF_W_SUCCESSOR, /* ... "to" Y. */
     HF_W_PERMIT,
     HF_W_RELEASE, /* Permits leaving something out: "no need to". */
@@ -37,6 +38,7 @@ typedef enum {
 
     /* Predicates. */
     HF_W_BANNED,
+    HF_W_OUTDATED, /* Bans only if something is offered instead. */
     HF_W_PROTECTED,
     HF_W_ALLOWED,
     HF_W_PASSES,
@@ -92,6 +94,7 @@ typedef enum {
     HF_W_SAME,
     HF_W_LIBRARY,
     HF_W_BRANCH,
+    HF_W_TARGET,
     HF_W_EXTENSION,
     HF_W_PLACE,
     HF_W_ROUTINE,

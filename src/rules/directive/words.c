@@ -146,6 +146,24 @@ static size_t read_phrase(hf_words *in, size_t first, hf_word *phrase) {
     return count;
 }
 
+/* "use pnpm (it is faster), not npm": an aside moves to the end, out of its clause's way. */
+static void move_aside(hf_words *in) {
+    hf_word *words = in->words.items;
+    size_t open = 0;
+    while (open < in->words.count && !(words[open].is_break && hf_str_is(words[open].text, "(")))
+        open++;
+    size_t close = open;
+    while (close < in->words.count && !(words[close].is_break && hf_str_is(words[close].text, ")")))
+        close++;
+    if (close + 1 >= in->words.count || (open + 1 < close && hf_word_is(&words[open + 1], HF_W_EXCEPT)))
+        return;
+    for (size_t count = close + 1 - open; count > 0; count--) {
+        hf_word first = words[open];
+        memmove(words + open, words + open + 1, (in->words.count - open - 1) * sizeof *words);
+        words[in->words.count - 1] = first;
+    }
+}
+
 hf_words hf_words_of(hf_vocabulary *vocabulary, const char *sentence) {
     hf_words in = {.arena = vocabulary->arena, .vocabulary = vocabulary};
     hf_str text = hf_str_of(sentence);
@@ -161,6 +179,7 @@ hf_words hf_words_of(hf_vocabulary *vocabulary, const char *sentence) {
         in.words.items[count] = phrase;
     }
     in.words.count = count;
+    move_aside(&in);
     return in;
 }
 
