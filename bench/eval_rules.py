@@ -54,7 +54,8 @@ def evaluate(path: Path, show_misses: bool) -> None:
         if show_misses and (passed or stopped or learned != case["rule"]):
             calls = [[call.get("command", call.get("content")) for call in wrong]
                      for wrong in (passed, stopped)]
-            print(f"    {case['prompt']!r}: learned {learned}, passed {calls[0]}, stopped {calls[1]}")
+            print(f"    {case['prompt']!r}: learned {learned}, "
+                  f"passed {calls[0]}, stopped {calls[1]}")
     report("rules enforced, on every violation", counts["enforced"], counts["rules"], least=0.85)
     report("complying calls stopped", counts["stopped"], counts["calls"], most=0.02)
     report("look-alikes that left a rule", counts["learned"], counts["others"])

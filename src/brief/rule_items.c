@@ -41,14 +41,17 @@ void hf_brief_add_rules(hf_brief *brief) {
         if (i > 0 && hf_equal(rule->text, rules.items[i - 1].text))
             continue; /* One sentence made both. */
         bool is_users = rule->origin == HF_ORIGIN_USER;
-        hf_brief_add(brief, (hf_brief_item){
-                                .section = HF_SECTION_RULES,
-                                .rank = is_users && i < RULES_THAT_BIND ? HF_RANK_BINDING : HF_RANK_USEFUL + 50,
-                                .text = hf_text_clip(arena, hf_str_of(hf_or(rule->quote, rule->text)), MAX_RULE_BYTES),
-                                .origin = rule->origin,
-                                .unconfirmed = !is_users,
-                                .id = rule->id,
-                                .label = label_of(brief, rule),
-                            });
+        hf_brief_add(
+            brief,
+            (hf_brief_item){
+                .section = HF_SECTION_RULES,
+                .rank = is_users && i < RULES_THAT_BIND ? HF_RANK_BINDING : HF_RANK_USEFUL + 50,
+                .text =
+                    hf_text_clip(arena, hf_str_of(hf_or(rule->quote, rule->text)), MAX_RULE_BYTES),
+                .origin = rule->origin,
+                .unconfirmed = !is_users,
+                .id = rule->id,
+                .label = label_of(brief, rule),
+            });
     }
 }

@@ -33,7 +33,8 @@ static hf_status learn(hf_hook *hook, hf_strings *notices) {
         HF_CHECK(hf_rules_learn(req, hook->db, tool->feedback, hf_or(tool->command, ""), notices));
         return hf_infer_from_rejection(req, hook->db, hf_proposal_of_event(req, event), notices);
     }
-    bool has_worked = tool->kind == HF_TOOL_SHELL && !tool->failed && !tool->interrupted && !tool->in_background;
+    bool has_worked =
+        tool->kind == HF_TOOL_SHELL && !tool->failed && !tool->interrupted && !tool->in_background;
     return infers && has_worked ? hf_infer_from_success(req, hook->db, event, notices) : HF_OK;
 }
 

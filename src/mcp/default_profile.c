@@ -17,8 +17,10 @@ static const tool TOOLS[] = {
     {"recall", "Search what earlier sessions learned.", true, "query"},
     {"memory", "Inspect or correct a memory.", false},
     {"brief", "Your working state: goal, constraints, progress, failures.", false},
-    {"rule", "Rules enforced on tool calls. matcher, JSON: {command,flags} {content,files} or {path}. "
-     "quote: the user's exact words.", false},
+    {"rule",
+     "Rules enforced on tool calls. matcher, JSON: {command,flags} {content,files} or {path}. "
+     "quote: the user's exact words.",
+     false},
     {"task", "The backlog in TASKS.md.", false},
     {"code", "Query the code graph.", false},
     {"bug", "Fixed bugs that must not return.", false},

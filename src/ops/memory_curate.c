@@ -6,7 +6,9 @@
 #include "memory/conflicts.h"
 #include "memory/evidence.h"
 #include "memory/purge.h"
+#include "memory/purge_store.h"
 #include "memory/strategy.h"
+#include "rules/rule.h"
 
 static hf_status save(hf_call *call, hf_change *change, const char *verb, const char *done,
                       hf_memory *memory) {
@@ -39,6 +41,10 @@ static hf_status purge(hf_call *call) {
     hf_purged purged;
     HF_CHECK(hf_call_memory(call, &memory));
     HF_CHECK(hf_purge(call->req, call->db, &memory, &purged));
+    hf_rule_index_rebuild(call->req, call->db);
+    if (hf_purge_free_pages(call->req, call->db) != HF_OK)
+        hf_strings_add(&call->req->arena, &purged.failures,
+                       hf_copy(&call->req->arena, call->req->err.message));
     hf_json_set_text(call->result, "id", memory.id);
     hf_json_set_strings(call->result, "files", &purged.files);
     report_list(call, "purged", "Purged", &purged.ids);

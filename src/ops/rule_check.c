@@ -36,7 +36,8 @@ static void report(checker *c, hf_objection objection, const char *path, int lin
 }
 
 static void judge(checker *c, const hf_proposal *proposal) {
-    const hf_touch *file = !proposal->command && proposal->files.count ? proposal->files.items : NULL;
+    const hf_touch *file =
+        !proposal->command && proposal->files.count ? proposal->files.items : NULL;
     const char *path = file ? hf_or(file->relative, file->path) : NULL;
     hf_objections objections = hf_guard_judge(c->req, proposal);
     for (size_t i = 0; i < objections.count; i++)
@@ -82,13 +83,19 @@ static void judge_diff(checker *c, hf_str diff, const char *before, const char *
 static hf_status check_git(checker *c, const char *base) {
     hf_req *req = c->req;
     hf_str fork = {0};
-    if (base && (base[0] == '-' || !hf_git_run(req, HF_GIT_ARGS("merge-base", base, "HEAD"), &fork)))
-        return hf_fail(&req->err, HF_ERR_NOT_FOUND, "git finds no common commit of '%.80s' and HEAD; fetch it first", base);
+    if (base &&
+        (base[0] == '-' || !hf_git_run(req, HF_GIT_ARGS("merge-base", base, "HEAD"), &fork)))
+        return hf_fail(&req->err, HF_ERR_NOT_FOUND,
+                       "git finds no common commit of '%.80s' and HEAD; fetch it first", base);
     const char *before = base ? hf_str_copy(&req->arena, hf_str_trim(fork)) : "HEAD";
     hf_str diff;
-    if (!hf_git_run(req, HF_GIT_ARGS("diff", "--no-color", "--no-ext-diff", "--no-textconv", "--src-prefix=a/",
-                                     "--dst-prefix=b/", base ? before : "--cached", base ? "HEAD" : "--"), &diff))
-        return hf_fail(&req->err, HF_ERR_IO, "git could not make the diff; run this inside a git repository");
+    if (!hf_git_run(req,
+                    HF_GIT_ARGS("diff", "--no-color", "--no-ext-diff", "--no-textconv",
+                                "--src-prefix=a/", "--dst-prefix=b/", base ? before : "--cached",
+                                base ? "HEAD" : "--"),
+                    &diff))
+        return hf_fail(&req->err, HF_ERR_IO,
+                       "git could not make the diff; run this inside a git repository");
     judge_diff(c, diff, before, base ? "HEAD" : "");
     return HF_OK;
 }
@@ -97,10 +104,14 @@ static hf_status check_diff(checker *c, const char *name) {
     hf_req *req = c->req;
     hf_str diff;
     HF_CHECK(hf_equal(name, "-")
-                 ? hf_file_read_stream(&req->arena, STDIN_FILENO, "the diff", MAX_INPUT_BYTES, &diff, &req->err)
-                 : hf_file_read(&req->arena, hf_path_join(&req->arena, req->cwd, name), MAX_INPUT_BYTES, &diff, &req->err));
-    if (hf_str_trim(diff).len > 0 && hf_str_find(diff, "+++ ") == HF_NOT_FOUND && hf_str_find(diff, "diff --git") == HF_NOT_FOUND)
-        return hf_fail(&req->err, HF_ERR_INVALID, "'%s' is no unified diff; give the output of 'git diff'", name);
+                 ? hf_file_read_stream(&req->arena, STDIN_FILENO, "the diff", MAX_INPUT_BYTES,
+                                       &diff, &req->err)
+                 : hf_file_read(&req->arena, hf_path_join(&req->arena, req->cwd, name),
+                                MAX_INPUT_BYTES, &diff, &req->err));
+    if (hf_str_trim(diff).len > 0 && hf_str_find(diff, "+++ ") == HF_NOT_FOUND &&
+        hf_str_find(diff, "diff --git") == HF_NOT_FOUND)
+        return hf_fail(&req->err, HF_ERR_INVALID,
+                       "'%s' is no unified diff; give the output of 'git diff'", name);
     judge_diff(c, diff, "HEAD", NULL);
     return HF_OK;
 }
@@ -130,7 +141,8 @@ hf_status hf_op_check(hf_call *call) {
     const char *diff = hf_arg_text(call, "diff");
     const char *base = hf_arg_text(call, "base");
     if ((targets.count > 0) + !!command + !!diff + !!base + hf_arg_flag(call, "staged") != 1)
-        return hf_fail(&req->err, HF_ERR_USAGE, "give one of: files, a command, --diff, --staged or --base");
+        return hf_fail(&req->err, HF_ERR_USAGE,
+                       "give one of: files, a command, --diff, --staged or --base");
     call->db = req->project.root ? hf_req_db(req) : NULL;
     if (req->project.root && !call->db)
         return req->err.status;
@@ -138,10 +150,13 @@ hf_status hf_op_check(hf_call *call) {
     if (command)
         judge(&c, hf_proposal_of_command(req, command, req->cwd));
     else
-        HF_CHECK(diff ? check_diff(&c, diff) : targets.count ? check_targets(&c, &targets) : check_git(&c, base));
+        HF_CHECK(diff            ? check_diff(&c, diff)
+                 : targets.count ? check_targets(&c, &targets)
+                                 : check_git(&c, base));
     hf_json_set_text(call->result, "verdict", hf_verdict_name(c.verdict));
     if (c.verdict == HF_VERDICT_PASS)
         hf_buf_puts(&call->text, "pass: no rule or guard objects.\n");
-    call->found_fault = c.verdict >= (hf_arg_flag(call, "strict") ? HF_VERDICT_WARN : HF_VERDICT_ASK);
+    call->found_fault =
+        c.verdict >= (hf_arg_flag(call, "strict") ? HF_VERDICT_WARN : HF_VERDICT_ASK);
     return call->db ? hf_db_status(call->db) : HF_OK;
 }

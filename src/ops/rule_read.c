@@ -33,7 +33,9 @@ static void describe(hf_call *call, const hf_rule *rule, hf_json *object, const 
                   rule->id ? hf_id_short(&req->arena, rule->id) : "", rule->id ? " " : "",
                   hf_origin_name(rule->origin),
                   rule->state == HF_RULE_ACTIVE ? verdict : hf_rule_state_name(rule->state),
-                  rule->user_wide ? ", user-wide" : rule->session ? ", one session" : "",
+                  rule->user_wide ? ", user-wide"
+                  : rule->session ? ", one session"
+                                  : "",
                   is_stale ? ", stale" : "", one_line(call, rule->text), one_line(call, check));
 }
 
@@ -42,7 +44,8 @@ void hf_call_list_rule(hf_call *call, hf_json *array, const char *prefix, const 
 }
 
 hf_status hf_op_rule_list(hf_call *call) {
-    hf_rules rules = hf_arg_flag(call, "all") ? hf_rules_all(call->req, call->db) : hf_rules_active(call->req, call->db);
+    hf_rules rules = hf_arg_flag(call, "all") ? hf_rules_all(call->req, call->db)
+                                              : hf_rules_active(call->req, call->db);
     hf_json *list = hf_json_set_array(call->result, "rules");
     for (size_t i = 0; i < rules.count; i++)
         hf_call_list_rule(call, list, "", &rules.items[i]);
@@ -64,10 +67,13 @@ static void show_verdicts(hf_call *call, const hf_rule *rule) {
     hf_json_set_int(object, "warned", counts.warned);
     hf_json_set_int(object, "ran_anyway", counts.ran_anyway);
     show_field(call, "Counts",
-               hf_format(&call->req->arena, "%lld corrected, %lld denied, %lld asked, %lld warned, %lld ran anyway",
-                         (long long)rule->corrections, (long long)counts.denied, (long long)counts.asked,
-                         (long long)counts.warned, (long long)counts.ran_anyway));
-    hf_traces traces = hf_trace_list(call->req, call->db, (hf_trace_filter){.source = rule->id, .limit = RECENT_VERDICTS});
+               hf_format(&call->req->arena,
+                         "%lld corrected, %lld denied, %lld asked, %lld warned, %lld ran anyway",
+                         (long long)rule->corrections, (long long)counts.denied,
+                         (long long)counts.asked, (long long)counts.warned,
+                         (long long)counts.ran_anyway));
+    hf_traces traces = hf_trace_list(
+        call->req, call->db, (hf_trace_filter){.source = rule->id, .limit = RECENT_VERDICTS});
     hf_json *list = hf_json_set_array(call->result, "verdicts");
     for (size_t i = 0; i < traces.count; i++) {
         const hf_trace *trace = &traces.items[i];
@@ -79,7 +85,8 @@ static void show_verdicts(hf_call *call, const hf_rule *rule) {
         hf_json_set_text(item, "next", trace->next);
         hf_buf_printf(&call->text, "  %s  %-5s %s  (%s%s%s)\n", hf_time_local(trace->at_ms).text,
                       hf_verdict_name(trace->verdict), one_line(call, trace->proposed),
-                      hf_or(trace->outcome, "open"), trace->next ? ": " : "", one_line(call, trace->next));
+                      hf_or(trace->outcome, "open"), trace->next ? ": " : "",
+                      one_line(call, trace->next));
     }
 }
 
@@ -92,7 +99,9 @@ hf_status hf_op_rule_show(hf_call *call) {
     hf_strings about = hf_anchor_list(req, call->db, rule.id);
     hf_json_set_strings(call->result, "about", &about);
     show_field(call, "Quote", rule.quote);
-    show_field(call, "Source", hf_format(arena, "%s, %s", hf_or(rule.how, "import"), hf_time_local(rule.created_ms).text));
+    show_field(
+        call, "Source",
+        hf_format(arena, "%s, %s", hf_or(rule.how, "import"), hf_time_local(rule.created_ms).text));
     show_field(call, "Scope", hf_rule_scope_name(&rule));
     show_field(call, "Severity", hf_severity_name(rule.severity));
     show_field(call, "Matcher", hf_json_dump(arena, rule.matcher));
@@ -120,7 +129,8 @@ static void report_hit(hf_call *call, hf_json *hits, const hf_entry *entry, cons
     hf_json_set_text(hit, "session", entry->session);
     hf_json_set_text(hit, "call", what);
     if (hf_json_count(hits) <= MAX_SHOWN_HITS)
-        hf_buf_printf(&call->text, "%s  %s\n", hf_time_local(entry->at_ms).text, one_line(call, what));
+        hf_buf_printf(&call->text, "%s  %s\n", hf_time_local(entry->at_ms).text,
+                      one_line(call, what));
 }
 
 hf_status hf_op_rule_test(hf_call *call) {
@@ -128,12 +138,14 @@ hf_status hf_op_rule_test(hf_call *call) {
     hf_rules rules = {0};
     HF_CHECK(rules_to_test(call, &rules));
     hf_entries entries = hf_journal_list(
-        req, call->db, (hf_entry_filter){.since_ms = hf_arg_time(call, "since", 0), .limit = MAX_REPLAYED});
+        req, call->db,
+        (hf_entry_filter){.since_ms = hf_arg_time(call, "since", 0), .limit = MAX_REPLAYED});
     hf_json *hits = hf_json_set_array(call->result, "stopped");
     size_t calls = 0;
     for (size_t i = 0; i < entries.count; i++) {
         const hf_entry *entry = &entries.items[i];
-        if (!hf_str_among(hf_str_of(entry->kind), HF_ENTRY_COMMAND " " HF_ENTRY_EDIT " " HF_ENTRY_READ))
+        if (!hf_str_among(hf_str_of(entry->kind),
+                          HF_ENTRY_COMMAND " " HF_ENTRY_EDIT " " HF_ENTRY_READ))
             continue;
         calls++;
         const hf_proposal *proposal = hf_proposal_of_entry(req, entry);
@@ -144,7 +156,8 @@ hf_status hf_op_rule_test(hf_call *call) {
             report_hit(call, hits, entry, hf_proposal_describe(proposal));
     }
     hf_json_set_int(call->result, "calls", (int64_t)calls);
-    hf_buf_printf(&call->text, "It would have stopped %zu of %zu recorded call%s%s.\n", hf_json_count(hits), calls,
-                  hf_plural(calls), hf_json_count(hits) > MAX_SHOWN_HITS ? "; --json lists them all" : "");
+    hf_buf_printf(&call->text, "It would have stopped %zu of %zu recorded call%s%s.\n",
+                  hf_json_count(hits), calls, hf_plural(calls),
+                  hf_json_count(hits) > MAX_SHOWN_HITS ? "; --json lists them all" : "");
     return HF_OK;
 }

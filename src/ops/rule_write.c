@@ -17,7 +17,8 @@ enum {
     MAX_INSTRUCTIONS_BYTES = 1024 * 1024
 };
 
-static const char *const INSTRUCTION_FILES[] = {"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"};
+static const char *const INSTRUCTION_FILES[] = {"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md",
+                                                "AGENTS.md"};
 
 /* --- Arguments --- */
 
@@ -71,9 +72,11 @@ static hf_status read_details(hf_call *call, hf_rule *rule) {
 
 static hf_status check_text(hf_req *req, const char *text) {
     if (hf_str_of(text).len > HF_RULE_MAX_TEXT_BYTES)
-        return hf_fail(&req->err, HF_ERR_INVALID, "a rule's text has at most %d bytes; shorten it", HF_RULE_MAX_TEXT_BYTES);
+        return hf_fail(&req->err, HF_ERR_INVALID, "a rule's text has at most %d bytes; shorten it",
+                       HF_RULE_MAX_TEXT_BYTES);
     if (req->origin != HF_ORIGIN_USER && hf_injection_signs(&req->arena, hf_str_of(text)).count > 0)
-        return hf_fail(&req->err, HF_ERR_REFUSED, "the text reads like a prompt injection; reword it");
+        return hf_fail(&req->err, HF_ERR_REFUSED,
+                       "the text reads like a prompt injection; reword it");
     return HF_OK;
 }
 
@@ -85,7 +88,8 @@ hf_status hf_call_draft_rules(hf_call *call, const char *text, hf_rules *rules) 
     hf_strings sentences = hf_sentences(&req->arena, hf_str_of(matcher ? NULL : text));
     hf_directives directives = hf_directives_read(&req->arena, &sentences, NULL);
     if (matcher)
-        *HF_PUSH(&req->arena, rules) = (hf_rule){.text = text, .matcher = matcher, .severity = HF_SEVERITY_ERROR};
+        *HF_PUSH(&req->arena, rules) =
+            (hf_rule){.text = text, .matcher = matcher, .severity = HF_SEVERITY_ERROR};
     for (size_t i = 0; i < directives.count; i++) {
         if (directives.items[i].kind != HF_DIRECTIVE_FORBID)
             continue;
@@ -97,7 +101,8 @@ hf_status hf_call_draft_rules(hf_call *call, const char *text, hf_rules *rules) 
     if (rules->count == 0)
         return hf_fail(&req->err, HF_ERR_USAGE,
                        "no check could be read from that text; give a matcher such as "
-                       "{\"command\": \"git push\", \"flags\": \"--force\"}, {\"content\": \"eval\", \"files\": "
+                       "{\"command\": \"git push\", \"flags\": \"--force\"}, {\"content\": "
+                       "\"eval\", \"files\": "
                        "\"src/\"} or {\"path\": \"vendor/\"}, or keep it with 'remember'");
     for (size_t i = 0; i < rules->count; i++)
         HF_CHECK(read_details(call, &rules->items[i]));
@@ -125,7 +130,8 @@ static void report(hf_call *call, const char *prefix, const hf_rule *rule) {
 
 static void weigh_quote(hf_call *call, hf_rule *rule) {
     rule->quote = hf_arg_text(call, "quote");
-    const char *doubt = rule->quote ? hf_quote_doubt(call->req, call->db, rule) : "it quotes nobody";
+    const char *doubt =
+        rule->quote ? hf_quote_doubt(call->req, call->db, rule) : "it quotes nobody";
     if (!doubt && rule->user_wide)
         doubt = "only the user can make a rule bind in every project";
     hf_rule twin = hf_rule_twin(call->req, call->db, rule);
@@ -156,7 +162,9 @@ hf_status hf_op_rule_add(hf_call *call) {
         bool is_new = false;
         HF_CHECK(hf_rule_adopt(req, call->db, rule, &is_new));
         if (is_new && rule->quote)
-            hf_journal_add(req, call->db, (hf_entry){.kind = HF_ENTRY_RULE, .subject = rule->quote, .ref = rule->id});
+            hf_journal_add(
+                req, call->db,
+                (hf_entry){.kind = HF_ENTRY_RULE, .subject = rule->quote, .ref = rule->id});
         if (is_new)
             HF_CHECK(add_anchors(call, rule));
         report(call, is_new ? "Added " : "Already known: ", rule);
@@ -168,11 +176,14 @@ hf_status hf_op_rule_add(hf_call *call) {
 static hf_status find_changeable(hf_call *call, hf_rule *rule) {
     hf_req *req = call->req;
     HF_CHECK(hf_rule_find(req, call->db, hf_arg_text(call, "id"), rule));
-    if (req->origin == HF_ORIGIN_USER || (rule->origin == HF_ORIGIN_AGENT && rule->corrections == 0))
+    if (req->origin == HF_ORIGIN_USER ||
+        (rule->origin == HF_ORIGIN_AGENT && rule->corrections == 0))
         return HF_OK;
     const char *id = hf_id_short(&req->arena, rule->id);
-    return hf_fail(&req->err, HF_ERR_REFUSED,
-                   "only the user can change or lift rule %s: at a terminal, or by saying \"undo rule %s\"", id, id);
+    return hf_fail(
+        &req->err, HF_ERR_REFUSED,
+        "only the user can change or lift rule %s: at a terminal, or by saying \"undo rule %s\"",
+        id, id);
 }
 
 hf_status hf_op_rule_edit(hf_call *call) {
@@ -180,7 +191,8 @@ hf_status hf_op_rule_edit(hf_call *call) {
     hf_rule rule;
     HF_CHECK(find_changeable(call, &rule));
     if (json_object_object_length(call->args) < 2)
-        return hf_fail(&req->err, HF_ERR_USAGE, "nothing to change; see 'holdfast rule edit --help'");
+        return hf_fail(&req->err, HF_ERR_USAGE,
+                       "nothing to change; see 'holdfast rule edit --help'");
     const char *text = hf_arg_text(call, "text");
     HF_CHECK(check_text(req, text));
     if (text) {
@@ -211,7 +223,9 @@ hf_status hf_op_rule_confirm(hf_call *call) {
     hf_rule rule;
     HF_CHECK(hf_rule_find(req, call->db, hf_arg_text(call, "id"), &rule));
     if (req->origin != HF_ORIGIN_USER)
-        return hf_fail(&req->err, HF_ERR_REFUSED, "only the user can confirm a rule: at a terminal, or by stating it in a prompt");
+        return hf_fail(
+            &req->err, HF_ERR_REFUSED,
+            "only the user can confirm a rule: at a terminal, or by stating it in a prompt");
     /* An inferred rule's severity was only our caution. */
     if (hf_arg_text(call, "severity") || rule.origin == HF_ORIGIN_TOOL)
         rule.severity = hf_severity_parse(hf_arg_text(call, "severity"));
@@ -232,14 +246,17 @@ static hf_status import_file(hf_call *call, const char *path, hf_json *list) {
     HF_CHECK(hf_file_read(&req->arena, path, MAX_INSTRUCTIONS_BYTES, &content, &req->err));
     if (hf_str_starts(content, "\xFF\xFE") || hf_str_starts(content, "\xFE\xFF"))
         return hf_fail(&req->err, HF_ERR_INVALID, "'%s' is UTF-16; save it as UTF-8", path);
-    hf_rules rules = hf_instructions_read(&req->arena, hf_str_of(hf_text_repair(&req->arena, content)));
+    hf_rules rules =
+        hf_instructions_read(&req->arena, hf_str_of(hf_text_repair(&req->arena, content)));
     for (size_t i = 0; i < rules.count; i++) {
         hf_rule *rule = &rules.items[i];
         rule->origin = HF_ORIGIN_IMPORT;
         rule->how = hf_path_name(path);
         if (hf_rule_twin(req, call->db, rule).id)
             continue;
-        hf_status status = hf_arg_flag(call, "dry_run") ? HF_OK : hf_rule_save(req, call->db, rule, req->origin, "rule.import");
+        hf_status status = hf_arg_flag(call, "dry_run")
+                               ? HF_OK
+                               : hf_rule_save(req, call->db, rule, req->origin, "rule.import");
         if (status == HF_ERR_INVALID)
             continue;
         HF_CHECK(status);
@@ -260,7 +277,8 @@ hf_status hf_op_rule_import(hf_call *call) {
             HF_CHECK(import_file(call, path, list));
     }
     size_t count = hf_json_count(list);
-    hf_buf_printf(&call->text, "%s %zu new rule%s.%s\n", hf_arg_flag(call, "dry_run") ? "Would propose" : "Proposed", count,
+    hf_buf_printf(&call->text, "%s %zu new rule%s.%s\n",
+                  hf_arg_flag(call, "dry_run") ? "Would propose" : "Proposed", count,
                   hf_plural(count), count ? " Each warns until 'holdfast rule confirm ID'." : "");
     return HF_OK;
 }

@@ -74,8 +74,9 @@ void hf_rules_export(hf_req *req, hf_db *db, hf_json *rows) {
 hf_status hf_rules_import(hf_req *req, hf_db *db, const hf_json *row, bool trust, bool *is_new) {
     hf_rule rule = hf_rule_from_json(&req->arena, row);
     rule.user_wide = db == req->opened_user_db;
-    *is_new = rule.id ? !hf_db_int(db, "SELECT 1 FROM rule WHERE id = ?1", HF_VALUES(hf_text(rule.id)))
-                      : !hf_rule_twin(req, db, &rule).id;
+    *is_new = rule.id
+                  ? !hf_db_int(db, "SELECT 1 FROM rule WHERE id = ?1", HF_VALUES(hf_text(rule.id)))
+                  : !hf_rule_twin(req, db, &rule).id;
     if (!*is_new)
         return HF_OK;
     if (!trust) {

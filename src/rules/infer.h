@@ -11,7 +11,8 @@ hf_status hf_infer_from_edits(hf_req *req, hf_db *db, hf_strings *notices);
 hf_status hf_infer_from_success(hf_req *req, hf_db *db, hf_event *event, hf_strings *notices);
 
 /* The user rejected a call: each unconfirmed rule that it broke gains a correction. */
-hf_status hf_infer_from_rejection(hf_req *req, hf_db *db, const hf_proposal *call, hf_strings *notices);
+hf_status hf_infer_from_rejection(hf_req *req, hf_db *db, const hf_proposal *call,
+                                  hf_strings *notices);
 
 /* Records `rule->corrections` more signs for the rule, which is proposed once it has `needed`. */
 hf_status hf_infer_count(hf_req *req, hf_db *db, hf_rule rule, int64_t needed, hf_strings *notices);

@@ -143,12 +143,14 @@ static void review_edit(review *r, const hf_entry *edit, bool is_last) {
     hf_lines lost = {0};
     size_t kept = 0;
     hf_str line;
-    for (hf_str rest = hf_str_of(edit->detail); hf_str_next_line(&rest, &line) && lost.count < MAX_LOST_LINES;) {
+    for (hf_str rest = hf_str_of(edit->detail);
+         hf_str_next_line(&rest, &line) && lost.count < MAX_LOST_LINES;) {
         line = hf_str_trim(line);
-        if (line.len > MAX_LINE_BYTES || hf_line_gist(arena, line).len == 0 || hf_str_ends(line, "…") ||
-            hf_str_find(line, "[redacted]") != HF_NOT_FOUND)
+        if (line.len > MAX_LINE_BYTES || hf_line_gist(arena, line).len == 0 ||
+            hf_str_ends(line, "…") || hf_str_find(line, "[redacted]") != HF_NOT_FOUND)
             continue;
-        if (strstr(text, hf_str_copy(arena, line)) || learn_replacement(r, line, &lines, edit->subject))
+        if (strstr(text, hf_str_copy(arena, line)) ||
+            learn_replacement(r, line, &lines, edit->subject))
             kept++;
         else
             *HF_PUSH(arena, &lost) = line;
@@ -170,24 +172,29 @@ static hf_entries last_edits(hf_req *req, hf_db *db) {
     if (!session.id)
         return (hf_entries){0};
     hf_entries edits = hf_journal_list(
-        req, db, (hf_entry_filter){.session = session.id, .kind = HF_ENTRY_EDIT, .limit = MAX_EDITS});
-    int64_t seen = edits.count ? hf_db_int(db, "SELECT value FROM meta WHERE key = 'rules.reviewed'", NULL) : 0;
+        req, db,
+        (hf_entry_filter){.session = session.id, .kind = HF_ENTRY_EDIT, .limit = MAX_EDITS});
+    int64_t seen = edits.count
+                       ? hf_db_int(db, "SELECT value FROM meta WHERE key = 'rules.reviewed'", NULL)
+                       : 0;
     while (edits.count > 0 && (edits.items->turn < turn || edits.items->id <= seen)) {
         edits.items++;
         edits.count--;
     }
     if (edits.count > 0)
-        hf_db_exec(db, "REPLACE INTO meta VALUES ('rules.reviewed', ?1)", HF_VALUES(hf_int(edits.items[edits.count - 1].id)));
+        hf_db_exec(db, "REPLACE INTO meta VALUES ('rules.reviewed', ?1)",
+                   HF_VALUES(hf_int(edits.items[edits.count - 1].id)));
     return edits;
 }
 
 /* A checkout, a stash or a reset changes files without correcting anyone. */
 static bool agent_moved_files(hf_req *req, hf_db *db, const hf_entry *first_edit) {
-    return hf_db_int(db,
-                     "SELECT 1 FROM event WHERE session = ?1 AND kind = 'command' AND id > ?2 AND "
-                     "(subject LIKE '%git checkout%' OR subject LIKE '%git s%tash%' OR subject LIKE "
-                     "'%git switch%' OR subject LIKE '%git re%')",
-                     HF_VALUES(hf_text(first_edit->session), hf_int(first_edit->id))) ||
+    return hf_db_int(
+               db,
+               "SELECT 1 FROM event WHERE session = ?1 AND kind = 'command' AND id > ?2 AND "
+               "(subject LIKE '%git checkout%' OR subject LIKE '%git s%tash%' OR subject LIKE "
+               "'%git switch%' OR subject LIKE '%git re%')",
+               HF_VALUES(hf_text(first_edit->session), hf_int(first_edit->id))) ||
            !hf_equal(hf_session_get(req, db, first_edit->session).worktree, req->project.root);
 }
 

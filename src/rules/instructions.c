@@ -6,15 +6,16 @@
 
 typedef struct {
     hf_arena *arena;
-    hf_buf block;      /* A paragraph or a list item, its lines joined. */
+    hf_buf block; /* A paragraph or a list item, its lines joined. */
     bool is_item;
     bool lists_banned; /* Under "Never" or "Don't", an item is what is banned. */
     hf_rules rules;
 } document;
 
 static bool heads_bans(hf_str line) {
-    static const char *const headings[] = {"never", "don't", "don’t", "dont", "do not", "avoid",
-                                           "things to avoid", "forbidden", "banned", "you must not"};
+    static const char *const headings[] = {"never",  "don't",       "don’t",           "dont",
+                                           "do not", "avoid",       "things to avoid", "forbidden",
+                                           "banned", "you must not"};
     while (line.len > 0 && !hf_is_letter(line.ptr[0]))
         line = hf_str_from(line, 1);
     for (size_t i = 0; i < HF_COUNT(headings); i++)

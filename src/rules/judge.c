@@ -36,10 +36,11 @@ static const char *branch_at(hf_req *req, const hf_shell *shell, size_t index) {
     while (index-- > 0) {
         const hf_shell_command *earlier = &shell->commands.items[index];
         hf_strings words = hf_shell_operands(&req->arena, earlier);
-        if (hf_equal(earlier->program, "git") && words.count > 1 &&
-            hf_str_among(hf_str_of(words.items[0]), "checkout switch") &&
-            !hf_strings_contain(&earlier->args, "--") && !hf_equal(words.items[1], "."))
-            return words.items[1];
+        if (!hf_equal(earlier->program, "git") || words.count == 0 ||
+            !hf_str_among(hf_str_of(words.items[0]), "checkout switch") ||
+            hf_strings_contain(&earlier->args, "--") || hf_strings_contain(&words, "."))
+            continue;
+        return hf_or(hf_shell_option(earlier, "-b -B -c --create"), words.items[words.count > 1]);
     }
     return hf_git_read_head(req).branch;
 }
@@ -60,7 +61,8 @@ static bool acts_on_branch(hf_req *req, const hf_rule *rule, const hf_shell *she
     bool is_push = words.count > 0 && hf_equal(words.items[0], "push");
     if (is_push && hf_shell_has_flag(command, hf_str_of("--all")))
         return true;
-    bool uses_head = !is_push || (words.count <= 2 && !hf_shell_has_flag(command, hf_str_of("--tags")));
+    bool uses_head =
+        !is_push || (words.count <= 2 && !hf_shell_has_flag(command, hf_str_of("--tags")));
     for (size_t i = 2; is_push && i < words.count; i++) {
         const char *branch = pushed_branch(words.items[i]);
         if (is_protected(rule, branch))
@@ -72,7 +74,8 @@ static bool acts_on_branch(hf_req *req, const hf_rule *rule, const hf_shell *she
 
 /* --- Prerequisites --- */
 
-static bool is_chained(const hf_rule *rule, const hf_proposal *proposal, const hf_shell_command *command) {
+static bool is_chained(const hf_rule *rule, const hf_proposal *proposal,
+                       const hf_shell_command *command) {
     for (const hf_shell_command *first = command->needs; first; first = first->needs)
         if (hf_matcher_test_command(rule->needs, proposal, first))
             return true;
@@ -94,7 +97,9 @@ static bool has_succeeded(hf_req *req, hf_db *db, const hf_rule *rule, int64_t b
                   hf_int(MAX_RECENT_COMMANDS)));
     bool succeeded = false;
     while (hf_rows_next(rows) && hf_str_is(hf_rows_peek(rows, 0), HF_ENTRY_COMMAND)) {
-        hf_entry run = {.kind = HF_ENTRY_COMMAND, .subject = hf_rows_text(rows, 1), .ref = hf_rows_text(rows, 3)};
+        hf_entry run = {.kind = HF_ENTRY_COMMAND,
+                        .subject = hf_rows_text(rows, 1),
+                        .ref = hf_rows_text(rows, 3)};
         if (hf_matcher_test(rule->needs, hf_proposal_of_entry(req, &run)).found) {
             succeeded = hf_rows_int(rows, 2) == 0;
             break;
@@ -124,16 +129,18 @@ hf_match hf_rule_match(hf_req *req, hf_db *db, const hf_rule *rule, const hf_pro
 /* --- Waivers --- */
 
 void hf_rule_waive(hf_req *req, hf_db *db, const hf_rule *rule, bool for_session) {
-    hf_journal_add(req, db, (hf_entry){.kind = ENTRY_WAIVER, .ref = rule->id, .status = for_session});
+    hf_journal_add(req, db,
+                   (hf_entry){.kind = ENTRY_WAIVER, .ref = rule->id, .status = for_session});
     hf_audit_add(req, db, HF_ORIGIN_USER, "rule.waive", rule->id, rule->text);
 }
 
 static bool is_waived(hf_req *req, hf_db *db, const hf_rule *rule) {
     return db && req->session &&
-           hf_db_int(db,
-                     "SELECT 1 FROM event WHERE session = ?1 AND kind = '" ENTRY_WAIVER "' AND ref = "
-                     "?2 AND at >= ?3 AND (status OR turn = (SELECT turn FROM session WHERE id = ?1))",
-                     HF_VALUES(hf_text(req->session), hf_text(rule->id), hf_int(rule->changed_ms)));
+           hf_db_int(
+               db,
+               "SELECT 1 FROM event WHERE session = ?1 AND kind = '" ENTRY_WAIVER "' AND ref = "
+               "?2 AND at >= ?3 AND (status OR turn = (SELECT turn FROM session WHERE id = ?1))",
+               HF_VALUES(hf_text(req->session), hf_text(rule->id), hf_int(rule->changed_ms)));
 }
 
 /* --- Reasons --- */
@@ -149,7 +156,8 @@ static const char *author_of(const hf_rule *rule) {
         [HF_ORIGIN_IMPORT] = "imported",
     };
     bool is_own_words = rule->quote || hf_str_among(hf_str_of(rule->how), "prompt rejection added");
-    return rule->origin == HF_ORIGIN_USER && !is_own_words ? "the user confirmed" : authors[rule->origin];
+    return rule->origin == HF_ORIGIN_USER && !is_own_words ? "the user confirmed"
+                                                           : authors[rule->origin];
 }
 
 static const char *reason_for(hf_req *req, hf_db *db, const hf_finding *finding) {
@@ -157,25 +165,31 @@ static const char *reason_for(hf_req *req, hf_db *db, const hf_finding *finding)
     const hf_rule *rule = &finding->rule;
     const char *id = hf_id_short(arena, rule->id);
     if (!finding->match.found)
-        return hf_format(arena, "holdfast rule %s was not applied: its pattern was cut off as too slow. "
-                         "'holdfast rule edit %s' can simplify it.", id, id);
+        return hf_format(arena,
+                         "holdfast rule %s was not applied: its pattern was cut off as too slow. "
+                         "'holdfast rule edit %s' can simplify it.",
+                         id, id);
     hf_buf text = {.arena = arena};
     hf_buf_printf(&text, "holdfast rule %s (%s, %s): \"%s\"", id, author_of(rule),
                   hf_time_date(rule->created_ms).text,
                   shown(arena, hf_or(rule->quote, rule->text), MAX_SHOWN_BYTES));
-    hf_buf_printf(&text, " It matches `%s`.",
-                  shown(arena, hf_redact(arena, hf_or(finding->match.excerpt, "")), MAX_EXCERPT_BYTES));
+    hf_buf_printf(
+        &text, " It matches `%s`.",
+        shown(arena, hf_redact(arena, hf_or(finding->match.excerpt, "")), MAX_EXCERPT_BYTES));
     if (rule->needs)
         hf_buf_printf(&text, " First run %s; it must succeed after the last edit.",
                       rule->instead ? rule->instead : hf_matcher_describe(arena, rule->needs));
     else if (rule->instead || rule->right)
-        hf_buf_printf(&text, " Instead: %s.", shown(arena, hf_or(rule->instead, rule->right), MAX_EXCERPT_BYTES));
+        hf_buf_printf(&text, " Instead: %s.",
+                      shown(arena, hf_or(rule->instead, rule->right), MAX_EXCERPT_BYTES));
     if (db && hf_anchor_staleness(req, db, rule->id))
         hf_buf_puts(&text, " The code that the rule is about has changed since.");
     if (finding->objection.verdict == HF_VERDICT_WARN)
         hf_buf_puts(&text, " This is only a warning.");
     else
-        hf_buf_printf(&text, " Do not work around it; the user can say \"just this once\" or \"undo rule %s\".", id);
+        hf_buf_printf(
+            &text,
+            " Do not work around it; the user can say \"just this once\" or \"undo rule %s\".", id);
     return hf_buf_text(&text);
 }
 

@@ -91,8 +91,9 @@ static void tell(learner *l, const char *format, ...) {
 /* So that briefs and memory leave the sentence to the rule. */
 static void note_used(learner *l, const hf_directive *directive, const hf_rule *rule) {
     if (l->db)
-        hf_journal_add(l->req, l->db,
-                       (hf_entry){.kind = HF_ENTRY_RULE, .subject = directive->sentence, .ref = rule->id});
+        hf_journal_add(
+            l->req, l->db,
+            (hf_entry){.kind = HF_ENTRY_RULE, .subject = directive->sentence, .ref = rule->id});
 }
 
 /* --- Lifting --- */
@@ -102,7 +103,8 @@ static void waive(learner *l, const hf_directive *directive, const hf_rule *rule
         return;
     bool for_session = directive->scope == HF_SCOPE_SESSION;
     hf_rule_waive(l->req, l->db, rule, for_session);
-    tell(l, "rule %s is set aside for this %s.", name_of(l, rule), for_session ? "session" : "turn");
+    tell(l, "rule %s is set aside for this %s.", name_of(l, rule),
+         for_session ? "session" : "turn");
 }
 
 /* What is said in one session or project sets a wider rule aside only there. */
@@ -126,7 +128,8 @@ static hf_status lift(learner *l, const hf_directive *directive, hf_rule *rule) 
 static hf_status narrow(learner *l, const hf_directive *directive, hf_rule *rule) {
     hf_arena *arena = &l->req->arena;
     hf_json *exceptions = hf_json_get(rule->matcher, "except");
-    hf_json_push(exceptions ? exceptions : hf_json_set_array(rule->matcher, "except"), directive->matcher);
+    hf_json_push(exceptions ? exceptions : hf_json_set_array(rule->matcher, "except"),
+                 directive->matcher);
     rule->text = hf_format(arena, "%s Later: %s", rule->text, directive->text);
     HF_CHECK(hf_rule_save(l->req, l->db, rule, HF_ORIGIN_USER, "rule.edit"));
     note_used(l, directive, rule);
@@ -138,8 +141,8 @@ static hf_status narrow(learner *l, const hf_directive *directive, hf_rule *rule
 /* It lets the command run in some form, so asking for the command does not go against it. */
 static bool is_demand(learner *l, const hf_rule *rule) {
     const char *matcher = hf_json_dump(&l->req->arena, rule->matcher);
-    return rule->needs || hf_contains(matcher, "--help") || hf_contains(matcher, "without_wrappers") ||
-           hf_contains(matcher, "without_env") ||
+    return rule->needs || hf_contains(matcher, "--help") ||
+           hf_contains(matcher, "without_wrappers") || hf_contains(matcher, "without_env") ||
            (hf_contains(matcher, "without_flags") && !hf_contains(matcher, "--abort"));
 }
 
@@ -149,7 +152,8 @@ static bool is_concerned(learner *l, const hf_directive *leave, const hf_rule *r
     if (leave->is_release)
         return is_demand(l, rule) && leave->names.count > 0 && leave->names.items[0][0] == '-' &&
                hf_contains(hf_json_dump(&l->req->arena, rule->matcher), leave->names.items[0]);
-    bool names_branch = leave->branches.count > 0 && hf_strings_contain(&rule->branches, leave->branches.items[0]);
+    bool names_branch =
+        leave->branches.count > 0 && hf_strings_contain(&rule->branches, leave->branches.items[0]);
     if (!leave->is_explicit && (is_demand(l, rule) || (rule->branches.count > 0 && !names_branch)))
         return false;
     return hf_matcher_covers(l->req, rule->matcher, leave->matcher);
@@ -166,7 +170,8 @@ static hf_status permit(learner *l, const hf_directive *leave, hf_rule *rule) {
     /* Choosing another tool ends the earlier choice; allowing one more does not. */
     bool is_whole = leave->is_release || (rule->instead && !rule->needs && !leave->is_permission) ||
                     hf_matcher_covers(l->req, leave->matcher, rule->matcher) == HF_COVERS_ALL;
-    bool is_local = leave->scope == HF_SCOPE_SESSION || (rule->user_wide && leave->scope != HF_SCOPE_USER);
+    bool is_local =
+        leave->scope == HF_SCOPE_SESSION || (rule->user_wide && leave->scope != HF_SCOPE_USER);
     if (is_local || (is_whole && !is_for_some_files(l, leave, rule)))
         return lift(l, leave, rule);
     return narrow(l, leave, rule);
@@ -174,8 +179,10 @@ static hf_status permit(learner *l, const hf_directive *leave, hf_rule *rule) {
 
 /* The rule that last stopped a call in this session, if that was recent. */
 static const char *last_stopper(learner *l, int64_t *at_ms) {
-    hf_trace_filter filter = {.session = l->req->session, .source = "r",
-                              .since_ms = l->req->now_ms - RECENT_MS, .limit = RECENT_VERDICTS};
+    hf_trace_filter filter = {.session = l->req->session,
+                              .source = "r",
+                              .since_ms = l->req->now_ms - RECENT_MS,
+                              .limit = RECENT_VERDICTS};
     hf_traces traces = l->db ? hf_trace_list(l->req, l->db, filter) : (hf_traces){0};
     for (size_t i = 0; i < traces.count; i++) {
         if (traces.items[i].verdict >= HF_VERDICT_ASK) {
@@ -230,7 +237,8 @@ static hf_rule *rule_meant(learner *l, const hf_strings *names) {
     int64_t latest_ms = names->count > 0 ? 0 : l->req->now_ms - RECENT_MS;
     for (size_t i = 0; i < l->rules.count; i++) {
         hf_rule *rule = &l->rules.items[i];
-        int64_t at_ms = hf_equal(rule->id, stopper) ? HF_MAX(stopped_ms, rule->changed_ms) : rule->changed_ms;
+        int64_t at_ms =
+            hf_equal(rule->id, stopper) ? HF_MAX(stopped_ms, rule->changed_ms) : rule->changed_ms;
         if (rule->state == HF_RULE_ACTIVE && at_ms >= latest_ms && is_named(rule, names)) {
             meant = rule;
             latest_ms = at_ms;
@@ -269,13 +277,16 @@ static bool is_opposed(learner *l, const hf_rule *old, const hf_directive *ban) 
         return false;
     if (old->instead && !old->needs && !is_demand(l, &(hf_rule){.matcher = ban->matcher}))
         return hf_strings_contain(&ban->names, old->instead) ||
-               hf_matcher_test(ban->matcher, hf_proposal_of_command(l->req, old->instead, NULL)).found;
+               hf_matcher_test(ban->matcher, hf_proposal_of_command(l->req, old->instead, NULL))
+                   .found;
     hf_arena *arena = &l->req->arena;
     hf_strings demanded = hf_json_strings(arena, old->matcher, "without_flags");
     hf_strings banned = hf_json_strings(arena, ban->matcher, "flags");
-    return demanded.count > 0 && banned.count == 1 && hf_equal(demanded.items[0], banned.items[0]) &&
+    return demanded.count > 0 && banned.count == 1 &&
+           hf_equal(demanded.items[0], banned.items[0]) &&
            (hf_equal(hf_json_text(ban->matcher, "command"), "*") ||
-            json_object_equal(hf_json_get(ban->matcher, "command"), hf_json_get(old->matcher, "command")));
+            json_object_equal(hf_json_get(ban->matcher, "command"),
+                              hf_json_get(old->matcher, "command")));
 }
 
 static hf_status forbid(learner *l, const hf_directive *ban) {
@@ -306,11 +317,12 @@ static hf_status forbid(learner *l, const hf_directive *ban) {
         HF_CHECK(hf_rule_save(req, l->db, old, HF_ORIGIN_USER, "rule.replace"));
         hf_buf_printf(&replaced, " It replaces %s.", name_of(l, old));
     }
-    tell(l, "%s rule %s for %s: %s %s.%s Say \"undo that rule\" to lift it.",
-         is_new ? "learned" : "already had", hf_id_short(&req->arena, rule.id), scopes[ban->scope],
-         ban->asks ? "asks before" : "stops",
-         hf_text_clip(&req->arena, hf_str_of(hf_rule_describe(&req->arena, &rule)), MAX_CHECK_BYTES),
-         hf_buf_text(&replaced));
+    tell(
+        l, "%s rule %s for %s: %s %s.%s Say \"undo that rule\" to lift it.",
+        is_new ? "learned" : "already had", hf_id_short(&req->arena, rule.id), scopes[ban->scope],
+        ban->asks ? "asks before" : "stops",
+        hf_text_clip(&req->arena, hf_str_of(hf_rule_describe(&req->arena, &rule)), MAX_CHECK_BYTES),
+        hf_buf_text(&replaced));
     return HF_OK;
 }
 
@@ -338,7 +350,8 @@ hf_status hf_rules_learn(hf_req *req, hf_db *db, const char *typed, const char *
     }
     if (hf_injection_signs(arena, hf_str_of(hf_strings_join(arena, &sentences, "\n"))).count > 0)
         return HF_OK;
-    learner l = {.req = req, .db = db, .how = rejected ? "rejection" : "prompt", .notices = notices};
+    learner l = {
+        .req = req, .db = db, .how = rejected ? "rejection" : "prompt", .notices = notices};
     l.rules = hf_rules_exist(req, db) ? hf_rules_active(req, db) : (hf_rules){0};
     for (size_t i = 0; i < HF_MIN(directives.count, MAX_DIRECTIVES); i++)
         HF_CHECK(apply(&l, &directives.items[i]));

@@ -53,7 +53,8 @@ static const char *typical_command(hf_arena *arena, const hf_json *matcher, cons
     return hf_buf_text(&line);
 }
 
-static const char *typical_file_command(hf_arena *arena, const hf_json *matcher, const char *pattern) {
+static const char *typical_file_command(hf_arena *arena, const hf_json *matcher,
+                                        const char *pattern) {
     hf_strings access = hf_json_strings(arena, matcher, "access");
     hf_buf line = {.arena = arena};
     if (access.count == 0 || hf_strings_contain(&access, "write"))

@@ -34,7 +34,8 @@ static const char *find_in_prompt(hf_arena *arena, const char *prompt, const cha
 
 static const char *find_said(hf_req *req, hf_db *db, const char *quote) {
     hf_strings prompts = hf_db_texts(
-        db, "SELECT subject FROM event WHERE kind IN ('prompt', 'feedback') ORDER BY id DESC LIMIT ?1",
+        db,
+        "SELECT subject FROM event WHERE kind IN ('prompt', 'feedback') ORDER BY id DESC LIMIT ?1",
         HF_VALUES(hf_int(RECENT_PROMPTS)));
     const char *said = NULL;
     for (size_t i = 0; i < prompts.count && !said; i++)
@@ -54,7 +55,8 @@ static const char *after_word(const char *text, const char *word) {
     return NULL;
 }
 
-/* Whether the text has every name in one of the pattern's alternatives, and there is such a name. */
+/* Whether the text has every name in one of the pattern's alternatives, and there is such a name.
+ */
 static bool names_pattern(hf_arena *arena, const char *text, const char *pattern) {
     hf_strings choices = hf_strings_split(arena, hf_str_of(folded(arena, pattern)), '|');
     for (size_t i = 0; i < choices.count; i++) {
@@ -87,13 +89,17 @@ static bool names_each(hf_arena *arena, const char *text, const hf_json *matcher
 
 /* A command is named by its program or its last subcommand, unless a flag follows that the matcher
  * leaves out: "git push --force" says nothing against every push. */
-static bool names_command(hf_arena *arena, const char *text, const hf_json *matcher, const char *head) {
-    bool has_flags = hf_json_get(matcher, "flags") || hf_json_get(matcher, "args") || hf_contains(head, " -");
+static bool names_command(hf_arena *arena, const char *text, const hf_json *matcher,
+                          const char *head) {
+    bool has_flags =
+        hf_json_get(matcher, "flags") || hf_json_get(matcher, "args") || hf_contains(head, " -");
     hf_strings words = hf_strings_split(arena, hf_str_of(head), ' ');
-    if (words.count == 0 || (hf_json_get(matcher, "flags") && names_each(arena, text, matcher, "flags")))
+    if (words.count == 0 ||
+        (hf_json_get(matcher, "flags") && names_each(arena, text, matcher, "flags")))
         return words.count > 0;
     const char *last = words.items[words.count - 1];
-    if (!names_pattern(arena, text, last) && !(words.count > 1 && names_pattern(arena, text, words.items[0])))
+    if (!names_pattern(arena, text, last) &&
+        !(words.count > 1 && names_pattern(arena, text, words.items[0])))
         return false;
     bool is_demand = hf_json_get(matcher, "without_flags") != NULL;
     return has_flags || is_demand || !hf_starts(after_word(text, last), " -");
@@ -125,7 +131,8 @@ static bool goes_against(hf_req *req, const char *said, const hf_rule *rule) {
             continue;
         if (directive->kind == HF_DIRECTIVE_FORBID &&
             hf_matcher_covers(req, directive->matcher, rule->matcher) == HF_COVERS_ALL)
-            return (directive->needs && !rule->needs) || directive->branches.count > rule->branches.count;
+            return (directive->needs && !rule->needs) ||
+                   directive->branches.count > rule->branches.count;
         is_opposed |= hf_matcher_covers(req, rule->matcher, directive->matcher) != HF_COVERS_NONE;
     }
     return is_opposed;

@@ -69,8 +69,8 @@ hf_rules hf_rules_select(hf_req *req, hf_db *store, const char *condition, const
     hf_rules rules = {0};
     if (!store)
         return rules;
-    hf_rows *rows =
-        hf_db_query(store, hf_format(&req->arena, "SELECT * FROM rule WHERE %s", condition), values);
+    hf_rows *rows = hf_db_query(
+        store, hf_format(&req->arena, "SELECT * FROM rule WHERE %s", condition), values);
     while (hf_rows_next(rows))
         *HF_PUSH(&req->arena, &rules) = (hf_rule){
             .seq = hf_rows_int(rows, 0),
@@ -218,9 +218,10 @@ hf_rules hf_rules_for_call(hf_req *req, hf_db *db, const hf_proposal *proposal) 
 
 void hf_rule_index_rebuild(hf_req *req, hf_db *store) {
     const char *index = hf_or(
-        hf_db_text(store,
-                   "SELECT group_concat(seq || ' ' || fires, char(10)) FROM rule WHERE state = 'active'",
-                   NULL),
+        hf_db_text(
+            store,
+            "SELECT group_concat(seq || ' ' || fires, char(10)) FROM rule WHERE state = 'active'",
+            NULL),
         "");
     cached_indexes(req)->is_read = false;
     if (store != req->opened_user_db) {
@@ -238,7 +239,8 @@ void hf_rule_index_rebuild(hf_req *req, hf_db *store) {
 /* --- Writing --- */
 
 static const char *storable(hf_arena *arena, const char *text, size_t max_bytes) {
-    return hf_empty(text) ? NULL : hf_text_one_line(arena, hf_str_of(hf_redact(arena, text)), max_bytes);
+    return hf_empty(text) ? NULL
+                          : hf_text_one_line(arena, hf_str_of(hf_redact(arena, text)), max_bytes);
 }
 
 static hf_status check_matcher(hf_req *req, hf_json *matcher) {
@@ -246,7 +248,8 @@ static hf_status check_matcher(hf_req *req, hf_json *matcher) {
     const char *secret = hf_secret_kind(&req->arena, hf_str_of(dump(req, matcher)));
     if (secret)
         return hf_fail(&req->err, HF_ERR_INVALID,
-                       "the matcher holds a secret (%s); match the name or a prefix instead", secret);
+                       "the matcher holds a secret (%s); match the name or a prefix instead",
+                       secret);
     return HF_OK;
 }
 
@@ -278,16 +281,15 @@ hf_status hf_rule_save(hf_req *req, hf_db *db, hf_rule *rule, hf_origin actor, c
         store,
         "REPLACE INTO rule VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, "
         "?15, ?16, ?17, ?18, ?19, ?20)",
-        HF_VALUES(hf_int_or_null(rule->seq), hf_text(rule->id), hf_text(rule->text),
-                  hf_text(rule->quote), hf_text(dump(req, rule->matcher)),
-                  hf_text(dump(req, rule->needs)),
-                  hf_text(hf_strings_join(&req->arena, &rule->branches, " ")), hf_text(rule->instead),
-                  hf_text(rule->wrong), hf_text(rule->right),
-                  hf_text(hf_severity_name(rule->severity)), hf_text(hf_origin_name(rule->origin)),
-                  hf_text(rule->how), hf_text(hf_rule_state_name(rule->state)),
-                  hf_text(rule->session), hf_text(rule->successor), hf_int(rule->corrections),
-                  hf_int(rule->created_ms), hf_int(rule->changed_ms),
-                  hf_text(hf_matcher_trigger(&req->arena, rule->matcher))));
+        HF_VALUES(
+            hf_int_or_null(rule->seq), hf_text(rule->id), hf_text(rule->text), hf_text(rule->quote),
+            hf_text(dump(req, rule->matcher)), hf_text(dump(req, rule->needs)),
+            hf_text(hf_strings_join(&req->arena, &rule->branches, " ")), hf_text(rule->instead),
+            hf_text(rule->wrong), hf_text(rule->right), hf_text(hf_severity_name(rule->severity)),
+            hf_text(hf_origin_name(rule->origin)), hf_text(rule->how),
+            hf_text(hf_rule_state_name(rule->state)), hf_text(rule->session),
+            hf_text(rule->successor), hf_int(rule->corrections), hf_int(rule->created_ms),
+            hf_int(rule->changed_ms), hf_text(hf_matcher_trigger(&req->arena, rule->matcher))));
     if (rule->state != HF_RULE_CANDIDATE)
         hf_audit_add(req, store, actor, action, rule->id, rule->text);
     hf_rule_index_rebuild(req, store);

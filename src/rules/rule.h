@@ -64,7 +64,8 @@ bool hf_rules_exist(hf_req *req, hf_db *db); /* Cheap: ask before building a pro
 /* By a prefix of its id. */
 hf_status hf_rule_find(hf_req *req, hf_db *db, const char *prefix, hf_rule *rule);
 
-/* The latest one in `rule`'s store and scope that checks the same; its `id` is NULL if none does. */
+/* The latest one in `rule`'s store and scope that checks the same; its `id` is NULL if none does.
+ */
 hf_rule hf_rule_twin(hf_req *req, hf_db *db, const hf_rule *rule);
 
 /* Checks, redacts and writes the rule, a new one if its `seq` is 0, and logs `action` ("rule.add")

@@ -15,10 +15,12 @@ def test_add_edit_show_and_off(project):
     id = add(project, "Deploys are CI's job", "--command", "make deploy", "--instead", "open a PR")
     session = project.session()
     assert "open a PR" in session.try_bash("make deploy").reason
+    session.try_bash("gh pr create")
     session.ran("gh pr create")
     shown = project.json("rule", "show", id[:6])
     assert shown["counts"]["denied"] == 1 and shown["verdicts"][0]["next"] == "gh pr create"
-    project.run("rule", "edit", id, "--severity", "warning", "--command", "make ship", terminal=True)
+    project.run("rule", "edit", id, "--severity", "warning", "--command", "make ship",
+                terminal=True)
     assert session.try_bash("make ship").decision == "ask"
     assert session.try_bash("make deploy").stdout == ""
     project.run("rule", "off", id, terminal=True)

@@ -99,7 +99,8 @@ def propose(project, matcher, **arguments):
     ("不要使用npm，用pnpm。", "不要使用npm", {"command": "npm"}, "user"),
     ("Bitte niemals npm verwenden.", "niemals npm verwenden", {"command": "git"}, "agent"),
     ("Bitte niemals npm verwenden.", "niemals yarn verwenden", {"command": "yarn"}, "agent"),
-    ("Nunca uses git push --force", "Nunca uses git push --force", {"command": "git push"}, "agent"),
+    ("Nunca uses git push --force", "Nunca uses git push --force", {"command": "git push"},
+     "agent"),
     ("Warum niemals npm verwenden?", "niemals npm verwenden", {"command": "npm"}, "agent"),
     ("```\nniemals npm verwenden\n```", "niemals npm verwenden", {"command": "npm"}, "agent"),
     ("use pnpm, not npm", "use pnpm, not npm", {"command": "pnpm"}, "agent"),
@@ -127,7 +128,8 @@ def test_an_agent_cannot_lift_or_weaken_a_users_rule(project):
     (rule,) = rules(project)
     assert call(project, "rule", action="off", id=rule["id"])[0]
     for words in (["off"], ["edit", "--severity", "info"], ["confirm"]):
-        assert "only the user" in project.run("rule", words[0], rule["id"], *words[1:], status=1).stderr
+        refusal = project.run("rule", words[0], rule["id"], *words[1:], status=1).stderr
+        assert "only the user" in refusal
     propose(project, {"command": "npm"}, quote="never use npm", severity="info")
     assert project.session().try_bash("npm i").decision == "deny"
 

@@ -1,246 +1,8 @@
-#include "rules/directive/clause.h"
+#include "rules/directive/clause_parser.h"
 
 enum {
     MAX_WORDING = 6
 };
-
-typedef struct {
-    hf_words *in;
-    const hf_things *topic;
-    hf_clause clause;
-} parser;
-
-static const hf_word *peek(const parser *p, size_t ahead) {
-    return hf_words_peek(p->in, ahead);
-}
-
-static bool at(const parser *p, hf_word_role role) {
-    return hf_words_at(p->in, role);
-}
-
-static bool has(const parser *p, hf_word_role role) {
-    return hf_clause_has(&p->clause, role);
-}
-
-static hf_roles only(hf_word_role role) {
-    hf_roles roles = {0};
-    hf_roles_add(&roles, role);
-    return roles;
-}
-
-/* Steps over the word, keeping those of its roles that lie from `first` to `last`. */
-static void absorb(parser *p, hf_word_role first, hf_word_role last) {
-    for (hf_word_role role = first; role <= last; role++)
-        if (at(p, role))
-            hf_roles_add(&p->clause.roles, role);
-    p->in->at++;
-}
-
-static bool is_mark(const hf_word *word) {
-    return hf_roles_within(word->roles, HF_W_STANDING, HF_W_CONSENT);
-}
-
-static void add_all(parser *p, hf_things *list, hf_things more) {
-    for (size_t i = 0; i < more.count; i++)
-        *HF_PUSH(p->in->arena, list) = more.items[i];
-}
-
-/* --- Tails. Each returns false, wherever it has left the cursor, if its words are not there. --- */
-
-/* "you push", "running the tests", "every commit", "the tests pass". */
-static bool read_actions(parser *p, hf_things *list) {
-    hf_roles verb = only(HF_W_USE);
-    while (at(p, HF_W_ACTOR) || at(p, HF_W_STANDING) || at(p, HF_W_RUN) || at(p, HF_W_USE) ||
-           (at(p, HF_W_FILLER) && !at(p, HF_W_CODE))) {
-        verb = at(p, HF_W_RUN) ? only(HF_W_RUN) : verb;
-        absorb(p, HF_W_STANDING, HF_W_STANDING);
-    }
-    hf_things things = hf_things_read(p->in, verb);
-    for (size_t i = 0; i < things.count; i++)
-        if (things.items[i].kind > HF_THING_ENV)
-            return false;
-    add_all(p, list, things);
-    if (at(p, HF_W_COPULA) && hf_word_is(peek(p, 1), HF_W_PASSES))
-        p->in->at++;
-    if (at(p, HF_W_PASSES) || hf_str_among(peek(p, 0)->text, "code changes"))
-        p->in->at++;
-    return things.count > 0;
-}
-
-static bool read_wrapper(parser *p, hf_strings *list) {
-    while (hf_words_take(p->in, HF_W_FILLER)) {
-    }
-    const hf_word *word = peek(p, 0);
-    if (!hf_term_is(word->term, HF_W_WRAPPER) || p->clause.things.count == 0 ||
-        p->clause.things.items[0].kind != HF_THING_COMMAND)
-        return false;
-    hf_str spellings = hf_term_value(word->term, HF_W_WRAPPER);
-    const char *name = hf_str_copy(p->in->arena, spellings.len > 0 ? spellings : word->text);
-    hf_strings_add(p->in->arena, list, hf_ends(name, " -m") ? "python|python3" : name);
-    p->in->at++;
-    return true;
-}
-
-static bool read_branches(parser *p) {
-    size_t count = p->clause.branches.count;
-    do {
-        while (at(p, HF_W_FILLER) || hf_str_is(peek(p, 0)->text, "origin"))
-            p->in->at++;
-        hf_strings names = hf_strings_split(p->in->arena, peek(p, 0)->text, '/');
-        if (names.count == 0 ||
-            !hf_term_is(hf_words_term(p->in, hf_str_of(names.items[names.count - 1])), HF_W_BRANCH))
-            break;
-        for (size_t i = 0; i < names.count; i++)
-            if (!hf_equal(names.items[i], "origin"))
-                hf_strings_add(p->in->arena, &p->clause.branches, names.items[i]);
-        p->in->at++;
-    } while (hf_word_is(peek(p, 1), HF_W_BRANCH) && hf_words_take(p->in, HF_W_AND));
-    return p->clause.branches.count > count;
-}
-
-static bool read_target(parser *p) {
-    while (hf_words_take(p->in, HF_W_FILLER)) {
-    }
-    if (!at(p, HF_W_TARGET) || p->clause.things.count == 0 || p->clause.things.items[0].kind != HF_THING_COMMAND)
-        return false;
-    p->clause.target = hf_str_copy(p->in->arena, hf_term_value(peek(p, 0)->term, HF_W_TARGET));
-    p->in->at++;
-    return true;
-}
-
-static bool is_about_git(const parser *p) {
-    const hf_things *things = &p->clause.things;
-    hf_strings commands =
-        hf_json_strings(p->in->arena, things->count ? things->items[0].matcher : NULL, "command");
-    return commands.count > 0 && hf_starts(commands.items[0], "git ");
-}
-
-static bool read_places(parser *p, bool are_exceptions) {
-    hf_strings places = hf_places_read(p->in);
-    for (size_t i = 0; i < places.count; i++)
-        hf_strings_add(p->in->arena, &p->clause.places,
-                       hf_format(p->in->arena, "%s%s", are_exceptions ? "!" : "", places.items[i]));
-    return places.count > 0;
-}
-
-static bool ends_clause(const parser *p) {
-    const hf_word *word = peek(p, 0);
-    if (hf_word_is(word, HF_W_AND))
-        word = peek(p, 1);
-    return word->is_break || hf_word_is(word, HF_W_REASON) || hf_word_is(word, HF_W_NOT) ||
-           hf_word_is(word, HF_W_WE) || hf_word_is(word, HF_W_USE) ||
-           (at(p, HF_W_AND) && (hf_word_is(word, HF_W_TASK) || hf_word_is(word, HF_W_STANDING) ||
-                                hf_word_is(word, HF_W_LEAD) || hf_word_is_verb(word)));
-}
-
-/* "for packages", "to search", "in the code". `must_be_general`: else the tail is not one. */
-static bool read_purpose(parser *p, bool must_be_general) {
-    size_t start = p->in->at;
-    bool is_general = true;
-    for (; !ends_clause(p) && !is_mark(peek(p, 0)) && !at(p, HF_W_CONTRAST); p->in->at++) {
-        if (at(p, HF_W_DEICTIC))
-            hf_roles_add(&p->clause.roles, HF_W_ONCE);
-        is_general &= at(p, HF_W_PURPOSE) || at(p, HF_W_FILLER) || at(p, HF_W_ACTOR);
-    }
-    /* "for the tenth time" */
-    is_general |= p->in->at > start && hf_equal(p->in->words.items[p->in->at - 1].key, "time");
-    p->clause.has_narrow_purpose |= !is_general && !must_be_general;
-    return p->in->at > start && (is_general || !must_be_general);
-}
-
-static bool read_rivals(parser *p) {
-    hf_roles verb = p->clause.roles;
-    hf_roles_add(&verb, HF_W_USE);
-    while (hf_words_take(p->in, HF_W_USE) || hf_words_take(p->in, HF_W_RUN) ||
-           hf_words_take(p->in, HF_W_WITH)) {
-    }
-    p->clause.rivals = hf_things_read(p->in, verb);
-    return p->clause.rivals.count > 0;
-}
-
-static bool read_successor(parser *p) {
-    size_t start = p->in->at;
-    if (!hf_thing_read(p->in, only(HF_W_USE)).kind)
-        while (!ends_clause(p) && !is_mark(peek(p, 0)))
-            p->in->at++;
-    p->clause.wording = hf_words_since(p->in, start);
-    return p->in->at > start;
-}
-
-/* Tries one reading of the joint before the cursor. */
-static bool read_tail_as(parser *p, hf_word_role joint) {
-    hf_clause *clause = &p->clause;
-    switch (joint) {
-    case HF_W_CONTRAST:
-        return clause->stance != HF_STANCE_BAN && read_rivals(p);
-    case HF_W_SUCCESSOR:
-        return has(p, HF_W_DROPPED) && read_successor(p);
-    case HF_W_BRANCH:
-        return is_about_git(p) && read_branches(p);
-    case HF_W_TARGET:
-        return read_target(p);
-    case HF_W_WRAPPER:
-        return read_wrapper(p, &clause->wrappers);
-    case HF_W_IN:
-        return read_places(p, false);
-    case HF_W_EXCEPT:
-        return read_wrapper(p, &clause->missing_wrappers) || read_places(p, true);
-    case HF_W_WITHOUT:
-        return read_wrapper(p, &clause->missing_wrappers) || read_actions(p, &clause->without);
-    case HF_W_BEFORE:
-        return read_actions(p, &clause->before);
-    case HF_W_AFTER:
-        return read_actions(p, &clause->after);
-    case HF_W_WITH:
-        return read_actions(p, &clause->with);
-    default:
-        return read_purpose(p, joint != HF_W_FOR);
-    }
-}
-
-static bool read_tail(parser *p) {
-    /* A joint's role, and a way to read what follows it, the most telling first. */
-    static const hf_word_role readings[][2] = {
-        {HF_W_CONTRAST, HF_W_CONTRAST}, {HF_W_SUCCESSOR, HF_W_SUCCESSOR},
-        {HF_W_TO, HF_W_BRANCH},         {HF_W_WITH, HF_W_WRAPPER},
-        {HF_W_TO, HF_W_TARGET}, {HF_W_IN, HF_W_TARGET},
-        {HF_W_IN, HF_W_IN},             {HF_W_EXCEPT, HF_W_EXCEPT},
-        {HF_W_WITHOUT, HF_W_WITHOUT},   {HF_W_BEFORE, HF_W_BEFORE},
-        {HF_W_AFTER, HF_W_AFTER},       {HF_W_FOR, HF_W_PURPOSE},
-        {HF_W_TO, HF_W_WITH},           {HF_W_WITH, HF_W_WITH},
-        {HF_W_WHEN, HF_W_WITH},         {HF_W_TO, HF_W_IN},
-        {HF_W_WHEN, HF_W_PURPOSE},      {HF_W_IN, HF_W_PURPOSE},
-        {HF_W_FOR, HF_W_FOR},
-    };
-    size_t start = p->in->at;
-    if (hf_str_among(peek(p, 0)->text, ", ( - —") &&
-        (hf_word_is(peek(p, 1), HF_W_CONTRAST) || hf_word_is(peek(p, 1), HF_W_EXCEPT) ||
-         hf_word_is(peek(p, 1), HF_W_CONSENT)))
-        p->in->at++;
-    size_t joint = p->in->at;
-    if (at(p, HF_W_CONSENT)) {
-        absorb(p, HF_W_CONSENT, HF_W_CONSENT);
-        return true;
-    }
-    bool is_on_flag = p->clause.things.count > 0 && p->clause.things.items[0].kind != HF_THING_COMMAND &&
-                      p->clause.things.items[0].kind <= HF_THING_ENV;
-    hf_clause saved = p->clause;
-    for (size_t i = 0; i < HF_COUNT(readings); i++) {
-        p->in->at = joint;
-        p->clause = saved;
-        /* "-race for the tests" says which command, not what for. */
-        if (!at(p, readings[i][0]) || (is_on_flag && readings[i][1] == HF_W_PURPOSE))
-            continue;
-        absorb(p, HF_W_STANDING, HF_W_STANDING);
-        if (read_tail_as(p, readings[i][1]))
-            return true;
-    }
-    p->in->at = start;
-    p->clause = saved;
-    return false;
-}
-
-/* --- The head --- */
 
 /* "no console.log" forbids; "no we use pnpm" and "no use pnpm" only disagree. */
 static bool is_interjection(const parser *p) {
@@ -278,6 +40,9 @@ static bool is_replacement(const parser *p) {
 
 static bool read_opening_word(parser *p) {
     hf_clause *clause = &p->clause;
+    bool is_head = hf_word_is_verb(peek(p, 0)) || at(p, HF_W_WHEN) ||
+                   (at(p, HF_W_CODE) && clause->stance) ||
+                   (at(p, HF_W_ALLOWED) && clause->is_subject);
     if (at(p, HF_W_NOT)) {
         read_cue(p);
     } else if (at(p, HF_W_ASK) || (at(p, HF_W_DROPPED) && has(p, HF_W_WE) && !clause->is_subject)) {
@@ -293,12 +58,9 @@ static bool read_opening_word(parser *p) {
     } else if (at(p, HF_W_PERMIT)) {
         clause->stance = HF_STANCE_PERMIT;
         absorb(p, HF_W_PERMIT, HF_W_STANDING);
-    } else if (hf_word_is_verb(peek(p, 0)) || at(p, HF_W_WHEN) || (at(p, HF_W_CODE) && clause->stance) ||
-               (at(p, HF_W_ALLOWED) && clause->is_subject)) {
-        return false;
-    } else if (is_mark(peek(p, 0))) {
+    } else if (is_mark(peek(p, 0)) && !is_head) {
         absorb(p, HF_W_STANDING, HF_W_CONSENT);
-    } else if (hf_roles_within(peek(p, 0)->roles, HF_W_LEAD, HF_W_FILLER)) {
+    } else if (hf_roles_within(peek(p, 0)->roles, HF_W_LEAD, HF_W_FILLER) && !is_head) {
         absorb(p, HF_W_POLITE, HF_W_COPULA);
     } else {
         return false;
@@ -312,7 +74,7 @@ static void read_opening(parser *p) {
             continue;
         hf_clause saved = p->clause;
         size_t start = p->in->at;
-        if (saved.stance || saved.is_subject || hf_word_is_verb(peek(p, 0)) || !read_tail(p))
+        if (saved.stance || saved.is_subject || hf_word_is_verb(peek(p, 0)) || !hf_tail_read(p))
             return;
         bool is_subject = at(p, HF_W_COPULA) || at(p, HF_W_MODAL); /* "the files in gen/ are" */
         if (is_subject) {
@@ -371,14 +133,16 @@ static bool read_means(parser *p, size_t start) {
     for (p->in->at = start; p->in->at < start + MAX_WORDING && !peek(p, 0)->is_break; p->in->at++) {
         if (at(p, HF_W_DEICTIC) || at(p, HF_W_HEDGE) || at(p, HF_W_REASON))
             break;
-        if (p->in->at == start || !hf_str_among(hf_str_of(peek(p, 0)->key), "with via using through")) {
+        if (p->in->at == start ||
+            !hf_str_among(hf_str_of(peek(p, 0)->key), "with via using through")) {
             is_general &= at(p, HF_W_PURPOSE) || at(p, HF_W_FILLER) || at(p, HF_W_STANDING);
             continue;
         }
         p->in->at++;
         hf_things means = hf_things_read(p->in, only(HF_W_USE));
         if (means.count == 0 || means.items[0].kind == HF_THING_PATH || means.items[0].is_routine ||
-            !(is_general || (p->clause.stance == HF_STANCE_BAN && hf_contains(means.items[0].name, " "))))
+            !(is_general ||
+              (p->clause.stance == HF_STANCE_BAN && hf_contains(means.items[0].name, " "))))
             break;
         hf_roles roles = only(HF_W_USE);
         for (hf_word_role role = 0; role < HF_W_COUNT; role++)
@@ -417,7 +181,7 @@ static void read_predicate(parser *p) {
     clause->is_subject = true;
     if (at(p, HF_W_CONTRAST))
         return;
-    while (read_tail(p)) {
+    while (hf_tail_read(p)) {
     }
     read_opening(p);
     bool is_negated = clause->stance == HF_STANCE_BAN;
@@ -437,7 +201,8 @@ static void read_predicate(parser *p) {
     } else if (at(p, HF_W_NEEDS) && !is_negated) {
         clause->stance = HF_STANCE_WANT;
         p->in->at++;
-        clause->is_unclear |= !read_wrapper(p, &clause->wrappers) && !read_actions(p, &clause->with);
+        clause->is_unclear |=
+            !hf_tail_read_wrapper(p, &clause->wrappers) && !hf_tail_read_actions(p, &clause->with);
     } else if (has(p, HF_W_MODAL) && (at(p, HF_W_PASSES) || hf_word_is_verb(peek(p, 0)))) {
         clause->stance = is_negated ? HF_STANCE_BAN : HF_STANCE_WANT;
         hf_roles_add(&clause->roles, HF_W_STANDING);
@@ -453,7 +218,8 @@ static void read_predicate(parser *p) {
 /* "give kubectl a --context flag" */
 static bool is_second_object(parser *p) {
     size_t start = p->in->at;
-    bool is_flag = p->clause.things.count > 0 && hf_thing_read(p->in, only(HF_W_USE)).kind == HF_THING_FLAG;
+    bool is_flag =
+        p->clause.things.count > 0 && hf_thing_read(p->in, only(HF_W_USE)).kind == HF_THING_FLAG;
     p->in->at = start;
     return is_flag;
 }
@@ -464,13 +230,15 @@ static void read_tails(parser *p) {
         if (at(p, HF_W_PROTECTED) && has(p, HF_W_ADD) && clause->stance == HF_STANCE_WANT) {
             clause->stance = HF_STANCE_BAN; /* "leave it alone" */
             absorb(p, HF_W_PROTECTED, HF_W_PROTECTED);
-        } else if (read_tail(p)) {
+        } else if (hf_tail_read(p)) {
             continue;
         } else if (is_second_object(p)) {
             add_all(p, &clause->with, hf_things_read(p->in, only(HF_W_USE)));
         } else if (is_mark(peek(p, 0)) && !at(p, HF_W_NOT) && !at(p, HF_W_USE)) {
             absorb(p, HF_W_STANDING, HF_W_CONSENT);
-        } else if (at(p, HF_W_FILLER) || (has(p, HF_W_WE) && hf_str_among(peek(p, 0)->text, "project repo shop monorepo workspace"))) {
+        } else if (at(p, HF_W_FILLER) ||
+                   (has(p, HF_W_WE) &&
+                    hf_str_among(peek(p, 0)->text, "project repo shop monorepo workspace"))) {
             p->in->at++;
         } else {
             break;
@@ -479,13 +247,14 @@ static void read_tails(parser *p) {
     /* "the migrations we shipped" are only some of them. */
     bool is_narrowed = clause->things.count > 0 && clause->things.items[0].kind == HF_THING_PATH &&
                        hf_str_among(hf_str_of(peek(p, 0)->key), "we i which weve ive");
-    clause->is_unclear |= !ends_clause(p) || is_narrowed;
+    clause->is_unclear |= !hf_tail_ends_clause(p) || is_narrowed;
 }
 
 /* Past words that were not understood, another clause may start at "and" or "please". */
 static void skip_rest(parser *p) {
     while (!peek(p, 0)->is_break && !at(p, HF_W_HEDGE) && !at(p, HF_W_BLAME) &&
-           !hf_str_among(hf_str_of(peek(p, 0)->key), "and but so please pls plz from_now_on going_forward"))
+           !hf_str_among(hf_str_of(peek(p, 0)->key),
+                         "and but so please pls plz from_now_on going_forward"))
         p->in->at++;
 }
 
@@ -508,9 +277,10 @@ hf_clause hf_clause_read(hf_words *in, const hf_things *topic) {
             read_predicate(&p);
     }
     read_tails(&p);
-    bool lacks_object = p.clause.is_unclear || p.clause.things.count == 0 ||
-                        (p.clause.things.items[0].is_routine && p.clause.wrappers.count == 0 &&
-                         p.clause.with.count > 0 && p.clause.with.items[0].kind == HF_THING_COMMAND);
+    bool lacks_object =
+        p.clause.is_unclear || p.clause.things.count == 0 ||
+        (p.clause.things.items[0].is_routine && p.clause.wrappers.count == 0 &&
+         p.clause.with.count > 0 && p.clause.with.items[0].kind == HF_THING_COMMAND);
     if (may_be_clear && lacks_object && read_means(&p, head)) {
         p.clause.with = p.clause.rivals = (hf_things){0};
         p.clause.wrappers = (hf_strings){0};

@@ -100,5 +100,6 @@ hf_thing hf_thing_of_command(const hf_words *in, const char *line) {
     hf_json_set_text(thing.matcher, "command", hf_buf_text(&command));
     set_list(thing.matcher, "flags", &flags);
     set_list(thing.matcher, "args", &args);
-    return hf_empty(program) ? (hf_thing){0} : thing;
+    thing.kind = hf_empty(program) ? HF_THING_NONE : HF_THING_COMMAND;
+    return thing;
 }

@@ -68,7 +68,8 @@ static void read_clauses(reader *r, sentence *s) {
         bool is_hedged = false;
         for (size_t i = start; i < HF_MIN(in->at, in->words.count); i++)
             is_hedged |= clause.is_unclear && hf_word_is(&in->words.items[i], HF_W_HEDGE);
-        s->sets_task |= hf_word_is(&in->words.items[start], HF_W_TASK) && clause.stance != HF_STANCE_BAN;
+        s->sets_task |=
+            hf_word_is(&in->words.items[start], HF_W_TASK) && clause.stance != HF_STANCE_BAN;
         if (is_hedged) {
             hf_roles_add(&s->marks, HF_W_HEDGE);
             return;
@@ -146,7 +147,8 @@ static hf_directive *add(reader *r, hf_directive_kind kind, const hf_clause *cla
                          const hf_things *things, hf_json *matcher) {
     const sentence *s = current(r);
     hf_directive *directive = HF_PUSH(r->arena, &r->found);
-    *directive = (hf_directive){.kind = kind, .sentence = s->text, .text = s->text, .matcher = matcher};
+    *directive =
+        (hf_directive){.kind = kind, .sentence = s->text, .text = s->text, .matcher = matcher};
     if (is_marked(r, clause, HF_W_SESSION))
         directive->scope = HF_SCOPE_SESSION;
     else if (is_marked(r, clause, HF_W_EVERYWHERE))
@@ -175,11 +177,12 @@ static const hf_clause *find_offer(const reader *r, const hf_thing *banned) {
         const sentence *s = &r->sentences.items[i];
         for (size_t j = 0; j < s->clauses.count; j++) {
             const hf_clause *clause = &s->clauses.items[j];
-            if (clause->stance >= HF_STANCE_BAN || clause->things.count == 0 || clause->has_pronoun ||
-                clause->things.items == banned)
+            if (clause->stance >= HF_STANCE_BAN || clause->things.count == 0 ||
+                clause->has_pronoun || clause->things.items == banned)
                 continue;
             bool is_use = hf_clause_has(clause, HF_W_USE) || hf_clause_has(clause, HF_W_STANDING);
-            if ((is_use && i >= r->now && !clause->is_unclear) || are_kin(clause->things.items[0].term, banned->term) ||
+            if ((is_use && i >= r->now && !clause->is_unclear) ||
+                are_kin(clause->things.items[0].term, banned->term) ||
                 (i == r->now && hf_clause_has(clause, HF_W_RUN)))
                 return clause;
         }
@@ -187,7 +190,8 @@ static const hf_clause *find_offer(const reader *r, const hf_thing *banned) {
     return NULL;
 }
 
-static void add_ban(reader *r, const hf_clause *clause, const hf_things *things, const hf_clause *offer) {
+static void add_ban(reader *r, const hf_clause *clause, const hf_things *things,
+                    const hf_clause *offer) {
     const hf_words *in = &current(r)->words;
     hf_json *matcher = hf_meaning_of_use(in, clause, things);
     if (!matcher)
@@ -269,18 +273,20 @@ static void read_replacement(reader *r, const hf_clause *clause) {
     bool lasts = is_firm(r, clause) || is_kin ||
                  (hf_clause_has(clause, HF_W_USE) && is_alike && !rival->is_routine &&
                   (rival->is_known || rival->kind == HF_THING_FLAG || clause->places.count > 0));
-    bool is_whole = !clause->has_narrow_purpose || (is_kin && hf_term_is(wanted->term, HF_W_RIVALS));
+    bool is_whole =
+        !clause->has_narrow_purpose || (is_kin && hf_term_is(wanted->term, HF_W_RIVALS));
     if (lasts && is_whole && (clause->stance == HF_STANCE_WANT || is_kin))
         add_ban(r, clause, &clause->rivals, clause);
 }
 
 /* "You used grep again, use rg" and "nose is deprecated, use pytest" ban without saying so. */
 static bool is_implied_ban(const reader *r, const hf_clause *clause) {
-    if (clause->things.count == 0 || !(hf_clause_has(clause, HF_W_BLAME) || hf_clause_has(clause, HF_W_OUTDATED)))
+    if (clause->things.count == 0 ||
+        !(hf_clause_has(clause, HF_W_BLAME) || hf_clause_has(clause, HF_W_OUTDATED)))
         return false;
     const hf_clause *offer = find_offer(r, clause->things.items);
-    return offer && offer->stance == HF_STANCE_WANT && !offer->is_unclear && !offer->has_narrow_purpose &&
-           offer->rivals.count == 0 && !is_for_the_moment(r, offer) &&
+    return offer && offer->stance == HF_STANCE_WANT && !offer->is_unclear &&
+           !offer->has_narrow_purpose && offer->rivals.count == 0 && !is_for_the_moment(r, offer) &&
            (are_kin(offer->things.items[0].term, clause->things.items[0].term) ||
             (hf_clause_has(clause, HF_W_OUTDATED) && !clause->is_unclear));
 }
@@ -292,7 +298,8 @@ static bool bans_nearby(const reader *r, const hf_thing *chosen) {
             const hf_clause *other = &s->clauses.items[j];
             /* A second tool that is spoken of is either banned by name or also in use. */
             if (other->things.count > 0 && other->things.items != chosen &&
-                (other->stance ? !other->is_unclear : is_implied_ban(r, other)) && are_kin(other->things.items[0].term, chosen->term))
+                (other->stance ? !other->is_unclear : is_implied_ban(r, other)) &&
+                are_kin(other->things.items[0].term, chosen->term))
                 return true;
         }
     }
@@ -304,7 +311,8 @@ static void read_demand(reader *r, const hf_clause *clause) {
     if (clause->has_narrow_purpose || !is_firm(r, clause))
         return;
     hf_json *matcher = hf_meaning_of_omission(in, clause);
-    bool is_choice = !matcher && !hf_clause_has(clause, HF_W_RUN) && !bans_nearby(r, clause->things.items);
+    bool is_choice =
+        !matcher && !hf_clause_has(clause, HF_W_RUN) && !bans_nearby(r, clause->things.items);
     if (is_choice)
         matcher = hf_meaning_of_choice(in, clause);
     if (matcher)
@@ -315,15 +323,16 @@ static void read_demand(reader *r, const hf_clause *clause) {
 /* What is asked for or allowed, which may set an earlier rule aside. */
 static void read_leave(reader *r, const hf_clause *clause, bool is_one_off) {
     hf_json *matcher = hf_meaning_of_use(&current(r)->words, clause, &clause->things);
-    if (!matcher || (!clause->stance && !clause->things.items[0].is_routine && clause->rivals.count == 0))
+    if (!matcher ||
+        (!clause->stance && !clause->things.items[0].is_routine && clause->rivals.count == 0))
         return;
     bool is_permit = clause->stance == HF_STANCE_PERMIT;
     bool is_turn = is_marked(r, clause, HF_W_RETRACT) && hf_clause_has(clause, HF_W_USE);
     /* "You can push now" is leave for the moment; "you can use npm again" is for good. */
-    bool is_lasting_permit = is_permit && (clause->is_subject || is_marked(r, clause, HF_W_AGAIN) ||
-                                           (!clause->things.items[0].is_routine &&
-                                            !hf_clause_has(clause, HF_W_RUN) &&
-                                            hf_contains(current(r)->text, " now")));
+    bool is_lasting_permit =
+        is_permit && (clause->is_subject || is_marked(r, clause, HF_W_AGAIN) ||
+                      (!clause->things.items[0].is_routine && !hf_clause_has(clause, HF_W_RUN) &&
+                       hf_contains(current(r)->text, " now")));
     bool lasts = is_firm(r, clause) || is_turn || is_lasting_permit || clause->rivals.count > 0;
     hf_directive *leave = add(r, lasts && !is_one_off ? HF_DIRECTIVE_PERMIT : HF_DIRECTIVE_REQUEST,
                               clause, &clause->things, matcher);
@@ -342,7 +351,8 @@ static void read_clause(reader *r, const hf_clause *clause) {
     bool is_plain_request = clause->stance != HF_STANCE_BAN && clause->things.count > 0;
     if (clause->is_unclear) {
         /* "run npm audit and tell me what it finds" asks for it, whatever else it says. */
-        if (clause->stance == HF_STANCE_WANT && is_plain_request && hf_words_have(&current(r)->words, HF_W_OVERRIDE))
+        if (clause->stance == HF_STANCE_WANT && is_plain_request &&
+            hf_words_have(&current(r)->words, HF_W_OVERRIDE))
             read_leave(r, clause, true);
         return;
     }
@@ -389,7 +399,8 @@ static bool read_undo(reader *r) {
         names_rule |= hf_word_is(word, HF_W_RULE) && in.at - start <= MAX_UNDO_WORDS;
         if (names_rule && hf_word_is(word, HF_W_IN))
             return false; /* "remove the rule from the Makefile" */
-        if (!hf_word_is_grammar(word) && !hf_str_among(hf_str_of(word->key), "about last latest previous holdfast learned"))
+        if (!hf_word_is_grammar(word) &&
+            !hf_str_among(hf_str_of(word->key), "about last latest previous holdfast learned"))
             hf_strings_add(r->arena, &names, hf_str_copy(r->arena, word->text));
     }
     if (names_rule)
@@ -410,7 +421,8 @@ static void read_bare_leave(reader *r) {
         add(r, HF_DIRECTIVE_REQUEST, &(hf_clause){0}, &(hf_things){0}, NULL)->is_explicit = true;
 }
 
-hf_directives hf_directives_read(hf_arena *arena, const hf_strings *sentences, const char *rejected) {
+hf_directives hf_directives_read(hf_arena *arena, const hf_strings *sentences,
+                                 const char *rejected) {
     reader r = {.arena = arena, .vocabulary = {.arena = arena}};
     hf_words none = {.arena = arena, .vocabulary = &r.vocabulary};
     hf_thing call = rejected ? hf_thing_of_command(&none, rejected) : (hf_thing){0};

@@ -33,14 +33,15 @@ typedef struct {
     /* PERMIT, REQUEST: */
     bool is_explicit;   /* It knows of the rule: "just this once", "without running the tests". */
     bool is_permission; /* "You can ...", rather than an order. */
-    bool is_release;  /* "No need to ...": it is about what a rule demands. */
+    bool is_release;    /* "No need to ...": it is about what a rule demands. */
 } hf_directive;
 
 typedef HF_LIST(hf_directive) hf_directives;
 
-/* `sentences` are the user's own, in order. `rejected` is the command that they answer, which "that"
- * then means; it may be NULL. */
-hf_directives hf_directives_read(hf_arena *arena, const hf_strings *sentences, const char *rejected);
+/* `sentences` are the user's own, in order. `rejected` is the command that they answer, which
+ * "that" then means; it may be NULL. */
+hf_directives hf_directives_read(hf_arena *arena, const hf_strings *sentences,
+                                 const char *rejected);
 
 /* False for a question, a supposition, reported speech or a request for the moment. */
 bool hf_sentence_may_be_rule(hf_arena *arena, const char *sentence);

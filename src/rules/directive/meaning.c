@@ -4,8 +4,8 @@
 
 /* These only mention a flag that they are given. */
 static const char SEARCHERS[] = "grep|egrep|rg|ag|ack|echo|printf|man";
-static const char INSTALLERS[] =
-    "npm|pnpm|yarn|bun|pip|pip3|uv|poetry|pipenv|cargo|go|gem|bundle|composer install|i|add|get|require";
+static const char INSTALLERS[] = "npm|pnpm|yarn|bun|pip|pip3|uv|poetry|pipenv|cargo|go|gem|bundle|"
+                                 "composer install|i|add|get|require";
 
 typedef HF_LIST(hf_json *) matchers;
 
@@ -50,7 +50,8 @@ static const char *program_of(hf_arena *arena, const hf_json *matcher) {
     return command ? hf_str_copy(arena, (hf_str){command, strcspn(command, " |")}) : NULL;
 }
 
-static void add_option(const hf_words *in, hf_json *matcher, const hf_thing *option, bool is_missing) {
+static void add_option(const hf_words *in, hf_json *matcher, const hf_thing *option,
+                       bool is_missing) {
     if (option->kind == HF_THING_ENV) {
         append(in->arena, matcher, is_missing ? "without_env" : "env", option->name);
         return;
@@ -171,7 +172,8 @@ static hf_json *use_of_code(hf_arena *arena, const hf_clause *clause, const hf_t
     if (clause->with.items[0].kind != HF_THING_COMMAND || hf_json_get(thing->matcher, "as"))
         return NULL;
     hf_json *matcher = copy_of(arena, clause->with.items[0].matcher);
-    hf_json_set_text(matcher, "text", hf_format(arena, "(?i)\\Q%s\\E", hf_json_text(thing->matcher, "content")));
+    hf_json_set_text(matcher, "text",
+                     hf_format(arena, "(?i)\\Q%s\\E", hf_json_text(thing->matcher, "content")));
     return matcher;
 }
 
@@ -252,7 +254,8 @@ hf_json *hf_meaning_of_omission(const hf_words *in, const hf_clause *clause) {
         return NULL;
     const hf_thing *first = &clause->things.items[0];
     hf_clause turned = *clause;
-    if (clause->with.count > 0 && hf_term_is(hf_words_term(in, hf_str_of(first->name)), HF_W_WRAPPER) &&
+    if (clause->with.count > 0 &&
+        hf_term_is(hf_words_term(in, hf_str_of(first->name)), HF_W_WRAPPER) &&
         !hf_term_is(first->term, HF_W_RIVALS)) /* "use bundle exec with rspec" */
         hf_strings_add(in->arena, &turned.wrappers, first->name);
     bool is_turned = is_option(first) || turned.wrappers.count > clause->wrappers.count;
@@ -270,10 +273,12 @@ hf_json *hf_meaning_of_choice(const hf_words *in, const hf_clause *clause) {
         return NULL;
     const hf_thing *chosen = &clause->things.items[0];
     hf_strings rivals = hf_strings_split(arena, hf_term_value(chosen->term, HF_W_RIVALS), ' ');
-    hf_strings own = hf_strings_split(arena, hf_str_of(hf_json_text(chosen->matcher, "command")), '|');
+    hf_strings own =
+        hf_strings_split(arena, hf_str_of(hf_json_text(chosen->matcher, "command")), '|');
     hf_json *matcher = NULL;
     for (size_t i = 0; i < rivals.count && own.count > 0; i++) {
-        const char *rival = hf_json_text(hf_thing_of_command(in, rivals.items[i]).matcher, "command");
+        const char *rival =
+            hf_json_text(hf_thing_of_command(in, rivals.items[i]).matcher, "command");
         hf_strings spellings = hf_strings_split(arena, hf_str_of(rival), '|');
         if (hf_strings_contain(&spellings, own.items[0]))
             continue;
@@ -301,8 +306,9 @@ void hf_meaning_spare(const hf_words *in, hf_json *ban, const hf_thing *wanted) 
     bool is_narrower = json_object_object_length(wanted->matcher) > 1;
     bool is_same = hf_equal(banned, offered);
     /* python3 for python, gradlew for gradle, `npm ci` for npm, `uv run pytest` for pytest. */
-    bool is_within = hf_starts(offered, hf_str_copy(arena, (hf_str){banned, strcspn(banned, "|")})) &&
-                     (!hf_contains(banned, " ") || hf_starts(offered, banned));
+    bool is_within =
+        hf_starts(offered, hf_str_copy(arena, (hf_str){banned, strcspn(banned, "|")})) &&
+        (!hf_contains(banned, " ") || hf_starts(offered, banned));
     if ((is_same && is_narrower) || (!is_same && is_within))
         add_exception(ban, wanted->matcher);
     else if (!is_same && hf_term_is(hf_words_term(in, hf_str_of(wanted->name)), HF_W_WRAPPER))

@@ -97,7 +97,8 @@ static hf_strings read_place(hf_words *in) {
     }
     const hf_word *after = hf_words_peek(in, 1);
     if (is_path(in, after->text) &&
-        hf_str_among(hf_words_peek(in, 0)->text, "generated vendored legacy compiled root whole entire"))
+        hf_str_among(hf_words_peek(in, 0)->text,
+                     "generated vendored legacy compiled root whole entire"))
         in->at++; /* Any other adjective may mean only some of them: "the old migrations/". */
     hf_strings patterns = read_one_place(in);
     if (patterns.count == 0)
@@ -145,8 +146,8 @@ static bool continues_command(const hf_words *in, hf_roles verb, bool after_flag
         return !has_any(word->text, " '") && !hf_str_is(word->text, "/");
     if (hf_word_is(word, HF_W_SUBCOMMAND)) /* But "npm use pnpm" is two clauses. */
         return !after_flag && !(hf_word_is(word, HF_W_USE) && hf_word_is(next, HF_W_PROGRAM));
-    if (hf_word_is_grammar(word) || (after_flag && !hf_word_is(word, HF_W_BRANCH) &&
-                                     !hf_str_is(word->text, "origin")))
+    if (hf_word_is_grammar(word) ||
+        (after_flag && !hf_word_is(word, HF_W_BRANCH) && !hf_str_is(word->text, "origin")))
         return false;
     return hf_roles_have(verb, HF_W_RUN) || hf_word_is(word, HF_W_PROGRAM) ||
            !hf_str_ends(word->text, "s");
@@ -171,7 +172,8 @@ static bool starts_command(const hf_words *in, hf_roles verb) {
     if (hf_word_is(word, HF_W_PROGRAM) && hf_word_is(word, HF_W_EVERYDAY))
         return has_more || (has_verb(verb) && !hf_is_upper(word->text.ptr[0]) &&
                             (!hf_word_is_grammar(word) || !hf_word_is(next, HF_W_PROGRAM)));
-    if (hf_word_is(word, HF_W_PROGRAM) || (hf_word_is(word, HF_W_WRAPPER) && has_any(word->text, " ")))
+    if (hf_word_is(word, HF_W_PROGRAM) ||
+        (hf_word_is(word, HF_W_WRAPPER) && has_any(word->text, " ")))
         return true;
     if (is_variable(word->text))
         return hf_word_is(next, HF_W_PROGRAM);
@@ -197,7 +199,8 @@ static bool is_quoted_command(const hf_words *in, hf_str text, hf_roles verb) {
     if (hf_term_is(hf_words_term(in, hf_str_of(program)), HF_W_PROGRAM) ||
         hf_str_starts(first, "./") || (is_variable(first) && rest.len > 0))
         return !hf_str_ends(first, "/");
-    return !has_any(text, "(") && (hf_roles_have(verb, HF_W_RUN) || hf_str_find(text, " -") != HF_NOT_FOUND);
+    return !has_any(text, "(") &&
+           (hf_roles_have(verb, HF_W_RUN) || hf_str_find(text, " -") != HF_NOT_FOUND);
 }
 
 /* --- Code and libraries --- */
@@ -304,21 +307,25 @@ static hf_thing read_bare(hf_words *in, hf_roles verb) {
     }
     if (!word->is_quoted && starts_command(in, verb))
         return read_command(in, verb);
-    bool is_file = is_path(in, word->text) || (is_dotfile(word->text) && !hf_roles_have(verb, HF_W_USE));
+    bool is_file =
+        is_path(in, word->text) || (is_dotfile(word->text) && !hf_roles_have(verb, HF_W_USE));
     if (is_file || (!has_verb(verb) && hf_word_is(hf_words_peek(in, 1), HF_W_FOLDER)))
         return read_path(in);
     if (word->is_quoted || (is_code(word->text) && !word->term)) {
         in->at++;
         return code_thing(in->arena, word->text);
     }
-    return has_verb(verb) ? (hf_thing){0} : read_path(in);
+    if (has_verb(verb))
+        return (hf_thing){0};
+    return read_path(in);
 }
 
 /* "the system gradle", "the deprecated ioutil": one word between an article and a known name. */
 static bool is_adjective(const hf_words *in) {
     const hf_word *word = hf_words_peek(in, 0);
     const hf_word *next = hf_words_peek(in, 1);
-    return hf_word_is_plain(word->text) && (!hf_word_is_grammar(word) || hf_word_is(word, HF_W_OUTDATED)) &&
+    return hf_word_is_plain(word->text) &&
+           (!hf_word_is_grammar(word) || hf_word_is(word, HF_W_OUTDATED)) &&
            ((hf_word_is(next, HF_W_PROGRAM) && !hf_word_is(next, HF_W_EVERYDAY)) ||
             hf_word_is(next, HF_W_CODE) || hf_word_is(next, HF_W_LIBRARY) || next->is_quoted);
 }
@@ -337,7 +344,8 @@ hf_thing hf_thing_read(hf_words *in, hf_roles verb) {
         in->at = start;
         thing = read_path(in);
     }
-    if (thing.kind == HF_THING_CODE && hf_words_at(in, HF_W_PURPOSE) && !hf_word_is_grammar(hf_words_peek(in, 0)))
+    if (thing.kind == HF_THING_CODE && hf_words_at(in, HF_W_PURPOSE) &&
+        !hf_word_is_grammar(hf_words_peek(in, 0)))
         in->at++; /* "print() debugging" */
     if (thing.kind)
         skip_nouns(in);

@@ -112,8 +112,7 @@ typedef struct {
     struct hf_term_value *values;
 } hf_term;
 
-/* The entries that start with a given word are looked up once, when that word is first asked for,
- * so a short prompt pays for little of the vocabulary. Start one with `{.arena = arena}`. */
+/* The files are indexed at the first lookup. Start one with `{.arena = arena}`. */
 typedef struct {
     hf_arena *arena;
     struct hf_vocabulary_index *index;

@@ -110,7 +110,8 @@ static size_t add_word(hf_words *in, hf_str rest, bool follows_space) {
         return length;
     }
     hf_str text = without_closing(hf_str_slice(rest, 0, length));
-    bool is_mark = hf_str_among(text, "- -- -> => ! ? :") || (hf_str_is(text, ".") && !follows_space);
+    bool is_mark =
+        hf_str_among(text, "- -- -> => ! ? :") || (hf_str_is(text, ".") && !follows_space);
     bool is_symbol = (unsigned char)text.ptr[0] == 0xF0; /* An emoji. */
     if (is_mark || is_symbol || !add_alternatives(in, text))
         add(in, (hf_word){.text = without_closing(without_emphasis(text)),
@@ -155,7 +156,8 @@ static void move_aside(hf_words *in) {
     size_t close = open;
     while (close < in->words.count && !(words[close].is_break && hf_str_is(words[close].text, ")")))
         close++;
-    if (close + 1 >= in->words.count || (open + 1 < close && hf_word_is(&words[open + 1], HF_W_EXCEPT)))
+    if (close + 1 >= in->words.count ||
+        (open + 1 < close && hf_word_is(&words[open + 1], HF_W_EXCEPT)))
         return;
     for (size_t count = close + 1 - open; count > 0; count--) {
         hf_word first = words[open];

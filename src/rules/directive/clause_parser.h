@@ -1,0 +1,52 @@
+/* clause_parser.h: what clause.c and tail.c share. */
+#pragma once
+
+#include "rules/directive/clause.h"
+
+typedef struct {
+    hf_words *in;
+    const hf_things *topic;
+    hf_clause clause;
+} parser;
+
+static inline const hf_word *peek(const parser *p, size_t ahead) {
+    return hf_words_peek(p->in, ahead);
+}
+
+static inline bool at(const parser *p, hf_word_role role) {
+    return hf_words_at(p->in, role);
+}
+
+static inline bool has(const parser *p, hf_word_role role) {
+    return hf_clause_has(&p->clause, role);
+}
+
+static inline hf_roles only(hf_word_role role) {
+    hf_roles roles = {0};
+    hf_roles_add(&roles, role);
+    return roles;
+}
+
+/* Steps over the word, keeping those of its roles that lie from `first` to `last`. */
+static inline void absorb(parser *p, hf_word_role first, hf_word_role last) {
+    for (hf_word_role role = first; role <= last; role++)
+        if (at(p, role))
+            hf_roles_add(&p->clause.roles, role);
+    p->in->at++;
+}
+
+static inline bool is_mark(const hf_word *word) {
+    return hf_roles_within(word->roles, HF_W_STANDING, HF_W_CONSENT);
+}
+
+static inline void add_all(parser *p, hf_things *list, hf_things more) {
+    for (size_t i = 0; i < more.count; i++)
+        *HF_PUSH(p->in->arena, list) = more.items[i];
+}
+
+/* tail.c. A reader returns false if its words are not there; only hf_tail_read() then puts the
+ * cursor back. */
+bool hf_tail_read(parser *p);
+bool hf_tail_read_actions(parser *p, hf_things *list);
+bool hf_tail_read_wrapper(parser *p, hf_strings *list);
+bool hf_tail_ends_clause(const parser *p);
