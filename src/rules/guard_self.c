@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "memory/change.h"
 #include "rules/guard_parts.h"
+#include "rules/rule.h"
 
 #include <string.h>
 
@@ -10,13 +11,16 @@ enum {
     MAX_SETTINGS_BYTES = 1024 * 1024
 };
 
-static bool is_agents_own(hf_req *req, const char *id) {
+static bool is_agents_own(hf_req *req, const char *id, bool is_rule) {
     hf_db *db = req->opened_db;
     if (!db)
         return false;
     hf_err before = req->err;
     hf_memory memory;
-    bool is_own = hf_memory_find(req, db, id, &memory) == HF_OK && !hf_memory_is_guarded(&memory);
+    hf_rule rule;
+    bool is_own =
+        is_rule ? hf_rule_find(req, db, id, &rule) == HF_OK && rule.origin == HF_ORIGIN_AGENT
+                : hf_memory_find(req, db, id, &memory) == HF_OK && !hf_memory_is_guarded(&memory);
     req->err = before;
     return is_own;
 }
@@ -24,12 +28,13 @@ static bool is_agents_own(hf_req *req, const char *id) {
 /* An item that cannot be looked up may be the user's. */
 const char *hf_check_names_users_item(const hf_guard_case *it) {
     hf_strings operands = hf_shell_operands(it->arena, it->command);
-    size_t first = hf_equal(operands.items[0], "rule") ? 2 : 1;
+    bool is_rule = hf_equal(operands.items[0], "rule");
+    size_t first = is_rule ? 2 : 1;
     bool names_one = hf_equal(operands.items[first - 1], "edit");
     size_t end = names_one ? HF_MIN(first + 1, operands.count) : operands.count;
     bool is_harmless = first < end;
     for (size_t i = first; i < end && is_harmless; i++)
-        is_harmless = is_agents_own(it->req, operands.items[i]);
+        is_harmless = is_agents_own(it->req, operands.items[i], is_rule);
     return is_harmless ? NULL : hf_shell_command_text(it->arena, it->command);
 }
 

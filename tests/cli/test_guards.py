@@ -136,6 +136,14 @@ def test_only_the_users_items_are_protected(project, session):
     assert session.try_write(project.home / "holdfast" / "config.ini", "").decision == "ask"
 
 
+def test_only_the_users_rules_are_protected(project, session):
+    session.prompt("use pnpm, not npm")
+    project.run("rule", "add", "No yarn", "--matcher", '{"command": "yarn"}')
+    ids = {rule["asserted_by"]: rule["id"] for rule in project.json("rule", "list")["rules"]}
+    assert session.try_bash(f"holdfast rule off {ids['user']}").decision == "ask"
+    assert not session.try_bash(f"holdfast rule off {ids['agent']}").stopped
+
+
 def test_the_trace_tells_what_happened_next(project, session):
     session.try_bash(RESET)
     session.try_bash("git stash")
