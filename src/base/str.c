@@ -40,7 +40,10 @@ bool hf_str_is_nocase(hf_str text, const char *word) {
 }
 
 bool hf_str_starts(hf_str text, const char *prefix) {
-    return hf_str_is(hf_str_slice(text, 0, strlen(prefix)), prefix);
+    for (size_t i = 0; prefix[i]; i++)
+        if (i == text.len || text.ptr[i] != prefix[i])
+            return false;
+    return true;
 }
 
 bool hf_str_starts_nocase(hf_str text, const char *prefix) {
@@ -52,7 +55,8 @@ bool hf_str_starts_nocase(hf_str text, const char *prefix) {
 
 bool hf_str_ends(hf_str text, const char *suffix) {
     size_t len = strlen(suffix);
-    return len <= text.len && hf_str_is(hf_str_from(text, text.len - len), suffix);
+    return len <= text.len &&
+           (len == 0 || hf_str_starts((hf_str){text.ptr + text.len - len, len}, suffix));
 }
 
 size_t hf_str_find(hf_str text, const char *needle) {

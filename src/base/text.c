@@ -21,7 +21,7 @@ static size_t decode(hf_str text, size_t at, int32_t *code_point) {
 bool hf_text_is_valid(hf_str text) {
     int32_t code_point = 1;
     for (size_t at = 0; at < text.len && code_point > 0;)
-        at += decode(text, at, &code_point);
+        at += (signed char)text.ptr[at] > 0 ? 1 : decode(text, at, &code_point);
     return code_point > 0;
 }
 

@@ -211,6 +211,7 @@ static void start_session(hf_hook *hook) {
         return;
     }
     hf_todos_keep(backlog, HF_TODOS_OF_ALL);
+    hf_inbox_tidy(backlog);
     hf_record_prune(req, hook->db);
     size_t waiting = hf_task_waiting(req, hook->db).count;
     for (size_t i = 0; waiting > 0 && i < backlog->files.count; i++)

@@ -81,6 +81,15 @@ static const char *caption(hf_req *req, const hf_task *task, const hf_claim *cla
     return hf_format(arena, "%s (%s)", task->title, hf_strings_join(arena, &facts, ", "));
 }
 
+/* With dots, since a table drops leading spaces. */
+static const char *indented(hf_arena *arena, int depth, const char *text) {
+    hf_buf line = {.arena = arena};
+    while (depth-- > 0)
+        hf_buf_puts(&line, "· ");
+    hf_buf_puts(&line, text);
+    return hf_buf_text(&line);
+}
+
 typedef struct {
     hf_call *call;
     hf_json *rows;
@@ -128,7 +137,7 @@ static void list_backlog(listing *list, const hf_backlog *backlog, const char *p
              above = above->parent)
             depth += is_wanted(list, above);
         HF_TABLE_ROW(&table, task->id, hf_task_status_name(task->status),
-                     hf_format(&req->arena, "%*s%s", 2 * depth, "", caption(req, task, claim)));
+                     indented(&req->arena, depth, caption(req, task, claim)));
     }
     if (project && table.cells.count > 0)
         hf_buf_printf(&call->text, "%s%s\n", call->text.len ? "\n" : "", project);

@@ -84,6 +84,14 @@ hf_inbox hf_inbox_list(const hf_backlog *backlog) {
     return inbox;
 }
 
+void hf_inbox_tidy(const hf_backlog *backlog) {
+    hf_records records = hf_record_list(backlog->req, backlog->db, HF_RECORD_INBOX);
+    hf_map in_file = records.count ? ids_of_tasks(backlog) : (hf_map){0};
+    for (size_t i = 0; i < records.count; i++)
+        if (hf_map_get(&in_file, hf_str_of(records.items[i].id)))
+            hf_record_remove(backlog->db, HF_RECORD_INBOX, records.items[i].id);
+}
+
 void hf_inbox_settle(hf_req *req, hf_db *db, const char *id) {
     hf_record_remove(db, HF_RECORD_INBOX, id);
     hf_record_put(req, db, HF_RECORD_SETTLED, id, hf_json_object(&req->arena));

@@ -23,6 +23,9 @@ size_t hf_inbox_keep(const hf_backlog *backlog, const hf_inbox *items);
 /* Oldest first, without those that have meanwhile become tasks. */
 hf_inbox hf_inbox_list(const hf_backlog *backlog);
 
+/* Takes out the items that have become tasks, or they would come back when those are done. */
+void hf_inbox_tidy(const hf_backlog *backlog);
+
 /* Takes an item out for good. */
 void hf_inbox_settle(hf_req *req, hf_db *db, const char *id);
 

@@ -27,6 +27,7 @@ typedef struct {
     int64_t today_ms;
     hf_strings sentences;
     size_t at;         /* The sentence being read. */
+    hf_str unread;     /* What is left of it after a request. */
     size_t first_free; /* The sentences before it are spoken for. */
     hf_spoken_tasks found;
 } listener;
@@ -190,7 +191,7 @@ static void add_several(listener *in, const request *asked, hf_str list) {
 
 static bool can_be_meant(const listener *in, hf_str text) {
     return text.len >= SHORTEST_REFERENT_BYTES && text.len <= MAX_SENTENCE_BYTES &&
-           !has(in, "chatter", text);
+           !has(in, "chatter", text) && !has(in, "pronoun", trimmed_title(in, text));
 }
 
 /* The agent's last words count only if they make exactly one suggestion. */
@@ -199,8 +200,7 @@ static hf_str suggested(const listener *in) {
     hf_str only = {0};
     for (size_t i = 0; i < sentences.count; i++) {
         hf_str sentence = with_plain_apostrophes(in->arena, sentences.items[i]);
-        if (!can_be_meant(in, sentence) || !has(in, "suggestion", sentence) ||
-            has(in, "pronoun", trimmed_title(in, sentence)))
+        if (!can_be_meant(in, sentence) || !has(in, "suggestion", sentence))
             continue;
         if (only.ptr)
             return (hf_str){0};
@@ -223,6 +223,8 @@ static hf_str referent(listener *in, const request *asked) {
             return (hf_str){0};
         text = with_plain_apostrophes(in->arena, in->sentences.items[in->at - back]);
     }
+    if (hf_phrases_find(&in->phrases, "put-off", text, &match))
+        return match.groups[1];
     return hf_words_open_with_verb(vocabulary(in), text) ? (hf_str){0} : text;
 }
 
@@ -269,15 +271,43 @@ static bool is_about_the_backlog(listener *in, const request *asked, hf_str titl
     return hf_str_is(asked->kind, "likely") || is_work(in, title) || has(in, "reference", title);
 }
 
+/* `"Fix A" and "Fix B"` is two tasks. */
+static bool add_quoted(listener *in, const request *asked, hf_str title) {
+    if (!hf_str_starts(title, "\"") || !hf_str_ends(title, "\""))
+        return false;
+    for (hf_str rest = title, between, inside;
+         hf_str_next(&rest, '"', &between) && hf_str_next(&rest, '"', &inside);)
+        add(in, asked, inside, (hf_str){0});
+    return true;
+}
+
+/* After a colon, semicolons part tasks. Otherwise what follows a title is read on its own. */
+static void add_one_or_several(listener *in, const request *asked, hf_str title) {
+    hf_str opening = hf_between(asked->whole.ptr, asked->title.ptr);
+    hf_str rest = hf_between(hf_end_of(title), hf_end_of(asked->whole));
+    if (hf_str_ends(opening, ": ") && hf_str_starts(rest, "; ") &&
+        is_work(in, hf_str_from(rest, 2))) {
+        add_several(in, asked, asked->title);
+        return;
+    }
+    add(in, asked, title, (hf_str){0});
+    if (!ends_with_place(asked))
+        in->unread = rest;
+}
+
 /* Returns whether it was a request for a task. */
 static bool take(listener *in, const request *asked) {
     if (ends_inside_quotes(asked->before) || !has(in, "opening", asked->before) ||
         has(in, "reported", asked->before))
         return false;
     hf_str title = asked->title.ptr ? trimmed_title(in, asked->title) : hf_str_of("");
-    if (has(in, "no-title", title) || !is_about_the_backlog(in, asked, title))
+    if (has(in, "no-title", title) ||
+        (ends_with_place(asked) && !quoted(asked->title).len && has(in, "other-verb", title)) ||
+        !is_about_the_backlog(in, asked, title))
         return false;
+    in->unread = asked->after;
     if (!asked->title.ptr || has(in, "reference", title)) {
+        in->unread.len = 0;
         add_referred(in, asked);
     } else if (has(in, "vague", title)) {
         if (!add_listed(in, asked))
@@ -289,8 +319,8 @@ static bool take(listener *in, const request *asked) {
             subject.len ? hf_format(in->arena, "%.*s: %.*s", HF_STR_ARG(title), HF_STR_ARG(subject))
                         : "";
         add(in, asked, hf_str_of(both), meant);
-    } else {
-        add(in, asked, title, (hf_str){0});
+    } else if (!add_quoted(in, asked, title)) {
+        add_one_or_several(in, asked, title);
     }
     return true;
 }
@@ -318,9 +348,8 @@ static bool try_pattern(listener *in, hf_phrase *pattern, hf_str sentence) {
     return false;
 }
 
-static bool read_sentence(listener *in) {
-    hf_str sentence = with_plain_apostrophes(in->arena, in->sentences.items[in->at]);
-    const char *lower = lower_case(in->arena, sentence.ptr);
+static bool read_request(listener *in, hf_str sentence) {
+    const char *lower = lower_case(in->arena, hf_str_copy(in->arena, sentence));
     bool is_awake = false;
     for (size_t i = 0; i < in->phrases.lines.count && sentence.len <= MAX_SENTENCE_BYTES; i++) {
         hf_phrase *line = &in->phrases.lines.items[i];
@@ -343,9 +372,13 @@ hf_spoken_tasks hf_prompt_tasks(hf_arena *arena, const char *prompt, const char 
                    .sentences = hf_prompt_sentences(arena, prompt)};
     for (; in.at < in.sentences.count; in.at++) {
         size_t count = in.found.count;
-        if (!read_sentence(&in))
+        in.unread = with_plain_apostrophes(arena, in.sentences.items[in.at]);
+        while (in.found.count < MAX_TASKS && read_request(&in, in.unread))
             continue;
-        in.first_free = in.at + 1;
+        if (in.found.count == count)
+            continue;
+        if (!in.found.items[count].is_in_passing)
+            in.first_free = in.at + 1;
         if (in.at + 1 < in.sentences.count &&
             has(&in, "withdrawn", with_plain_apostrophes(arena, in.sentences.items[in.at + 1])))
             in.found.count = count;

@@ -159,6 +159,16 @@ def test_lists_dates_and_secrets_in_prompts(project, session):
     assert token.encode() not in project.stored_bytes()
 
 
+@pytest.mark.parametrize("prompt", [
+    'Add "fix CI" and "buy a domain" to the backlog', "Add to the todo list: fix CI; buy a domain",
+    "Add a task to fix CI and remind me to buy a domain.",
+    "Put fix CI on the backlog, and add buy a domain to the backlog too.",
+])
+def test_two_tasks_in_one_sentence(project, session, prompt):
+    session.prompt(prompt)
+    assert sorted(ids(project)) == ["buy a domain", "fix CI"]
+
+
 def test_that_means_the_agents_one_suggestion_or_is_left_to_the_agent(project, session):
     session.stop("Done. We could also cache the avatars.")
     session.prompt("Good idea, put that on the backlog.")

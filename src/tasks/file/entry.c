@@ -229,13 +229,15 @@ static hf_str tail_from(const reader *in, const char *start) {
 }
 
 static const char *last_of(hf_str text, const char *needle) {
-    size_t len = strlen(needle);
-    for (size_t back = len; back <= HF_MIN(text.len, MAX_FIELD_BYTES); back++) {
-        const char *at = hf_end_of(text) - back;
-        if (*at == *needle && memcmp(at, needle, len) == 0)
-            return at;
-    }
-    return NULL;
+    const char *found = NULL;
+    hf_str rest = hf_str_from(text, text.len - HF_MIN(text.len, MAX_FIELD_BYTES));
+    /* Most titles lack a dash altogether, and memchr() is the quickest to say so. */
+    if (rest.len == 0 || !memchr(rest.ptr, needle[needle[0] == ' '], rest.len))
+        return NULL;
+    for (size_t at; (at = hf_str_find(rest, needle)) != HF_NOT_FOUND;
+         rest = hf_str_from(rest, at + 1))
+        found = rest.ptr + at;
+    return found;
 }
 
 static hf_str take_trailing_brackets(reader *in) {

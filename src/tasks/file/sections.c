@@ -8,6 +8,7 @@ enum {
     MAX_LABEL_BYTES = 60,
     MAX_HEADING_BYTES = 200,
     MAX_LEGEND_MARKS = 16,
+    MAX_EXPLANATION_BYTES = 32,
     MAX_LEGEND_LINE_BYTES = 400,
     ROLES = HF_WORD_STATUS | HF_WORD_PRIORITY | HF_WORD_TOPIC | HF_WORD_NOTES | HF_WORD_LEGEND,
 };
@@ -172,6 +173,20 @@ void hf_read_sections(hf_task_document *document) {
     current->end_line = document->markdown.lines.count;
 }
 
+static bool may_start_sign(char byte) {
+    return byte == '[' || (unsigned char)byte >= 0xE2;
+}
+
+/* Spares most lines a closer look: one mark with a long text after it is a task. */
+static bool may_explain_marks(hf_str text) {
+    size_t signs = 0;
+    for (size_t i = 0; i < text.len; i++)
+        signs += may_start_sign(text.ptr[i]);
+    return text.len <= MAX_LEGEND_LINE_BYTES &&
+           (signs > 1 || (signs == 1 && (text.len <= MAX_EXPLANATION_BYTES ||
+                                         memchr(text.ptr, '=', text.len) || text.ptr[0] == '`')));
+}
+
 static hf_str sign_at_start(hf_str text) {
     hf_str box = hf_box_at_start(text);
     return box.len ? box : hf_symbol_at_start(text);
@@ -181,7 +196,7 @@ static hf_str sign_at_start(hf_str text) {
 static hf_marks explained_marks(const hf_task_words *words, hf_str text) {
     hf_marks marks = {0};
     for (size_t at = 0; at < text.len; at++) {
-        if (text.ptr[at] != '[' && (unsigned char)text.ptr[at] < 0xE2)
+        if (!may_start_sign(text.ptr[at]))
             continue;
         hf_str sign = sign_at_start(hf_str_from(text, at));
         if (sign.len == 0)
@@ -190,7 +205,7 @@ static hf_marks explained_marks(const hf_task_words *words, hf_str text) {
         size_t end = start + hf_str_starts(hf_str_from(text, start), "` |");
         end += hf_str_starts(hf_str_from(text, end), " |") ? 2 : 0;
         while (end < text.len && !strchr(",;|/(", text.ptr[end]) &&
-               sign_at_start(hf_str_from(text, end)).len == 0)
+               !(may_start_sign(text.ptr[end]) && sign_at_start(hf_str_from(text, end)).len))
             end++;
         hf_str meaning = hf_words_normalise(words->arena, hf_str_slice(text, start, end));
         if (hf_str_starts(meaning, "means ") || hf_str_starts(meaning, "is "))
@@ -226,7 +241,7 @@ void hf_read_legend(hf_task_document *document) {
         hf_line *line = &document->markdown.lines.items[i];
         bool is_comment = line->kind == HF_LINE_HIDDEN && hf_str_starts(line->text, "<!--");
         if ((line->kind != HF_LINE_TEXT && line->kind != HF_LINE_ITEM && !is_comment) ||
-            line->text.len > MAX_LEGEND_LINE_BYTES)
+            !may_explain_marks(line->text))
             continue;
         hf_marks marks = explained_marks(words, line->text);
         if (marks.count == 0)
