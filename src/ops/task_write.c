@@ -168,7 +168,8 @@ static hf_status choose_items(hf_call *call, const hf_backlog *backlog, hf_inbox
     if (hf_arg_flag(call, "all") == (ids.count > 0))
         return hf_fail(&req->err, HF_ERR_USAGE,
                        "give either ids from 'holdfast task inbox', or --all");
-    *chosen = ids.count ? (hf_inbox){0} : inbox;
+    if (ids.count == 0)
+        *chosen = inbox;
     for (size_t i = 0; i < ids.count; i++) {
         for (size_t j = 0; j < inbox.count; j++)
             if (hf_equal(inbox.items[j].id, ids.items[i]))

@@ -225,7 +225,7 @@ static hf_str referent(listener *in, const request *asked) {
     }
     if (hf_phrases_find(&in->phrases, "put-off", text, &match))
         return match.groups[1];
-    return hf_words_open_with_verb(vocabulary(in), text) ? (hf_str){0} : text;
+    return hf_words_open_with_verb(vocabulary(in), text) ? hf_str_of("") : text;
 }
 
 static void add_referred(listener *in, const request *asked) {
@@ -295,9 +295,13 @@ static void add_one_or_several(listener *in, const request *asked, hf_str title)
         in->unread = rest;
 }
 
+static void read_requests(listener *in, hf_str text);
+
 /* Returns whether it was a request for a task. */
 static bool take(listener *in, const request *asked) {
-    if (ends_inside_quotes(asked->before) || !has(in, "opening", asked->before) ||
+    hf_regex_match joint;
+    if (ends_inside_quotes(asked->before) ||
+        !hf_phrases_find(&in->phrases, "opening", asked->before, &joint) ||
         has(in, "reported", asked->before))
         return false;
     hf_str title = asked->title.ptr ? trimmed_title(in, asked->title) : hf_str_of("");
@@ -305,6 +309,7 @@ static bool take(listener *in, const request *asked) {
         (ends_with_place(asked) && !quoted(asked->title).len && has(in, "other-verb", title)) ||
         !is_about_the_backlog(in, asked, title))
         return false;
+    read_requests(in, hf_str_slice(asked->before, 0, joint.start));
     in->unread = asked->after;
     if (!asked->title.ptr || has(in, "reference", title)) {
         in->unread.len = 0;
@@ -362,6 +367,11 @@ static bool read_request(listener *in, hf_str sentence) {
     return false;
 }
 
+static void read_requests(listener *in, hf_str text) {
+    while (in->found.count < MAX_TASKS && read_request(in, text))
+        text = in->unread;
+}
+
 hf_spoken_tasks hf_prompt_tasks(hf_arena *arena, const char *prompt, const char *last_words,
                                 int64_t today_ms) {
     listener in = {.arena = arena,
@@ -372,9 +382,7 @@ hf_spoken_tasks hf_prompt_tasks(hf_arena *arena, const char *prompt, const char 
                    .sentences = hf_prompt_sentences(arena, prompt)};
     for (; in.at < in.sentences.count; in.at++) {
         size_t count = in.found.count;
-        in.unread = with_plain_apostrophes(arena, in.sentences.items[in.at]);
-        while (in.found.count < MAX_TASKS && read_request(&in, in.unread))
-            continue;
+        read_requests(&in, with_plain_apostrophes(arena, in.sentences.items[in.at]));
         if (in.found.count == count)
             continue;
         if (!in.found.items[count].is_in_passing)

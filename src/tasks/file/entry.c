@@ -108,7 +108,7 @@ static hf_str with_separator(hf_str rest, size_t len) {
 
 static size_t take_box_or_symbol(reader *in) {
     hf_task *task = in->task;
-    hf_str box = task->marks.count ? (hf_str){0} : hf_box_at_start(in->rest);
+    hf_str box = task->marks.count ? hf_str_of("") : hf_box_at_start(in->rest);
     hf_str sign = box.len ? box : hf_symbol_at_start(in->rest);
     if (sign.len == 0)
         return 0;
@@ -380,32 +380,6 @@ static void take_all(reader *in, bool (*take)(reader *)) {
         count++;
 }
 
-/* Bytes that are not UTF-8 are taken for Latin-1, which is what older editors write. */
-static void add_plain(hf_buf *title, hf_str text) {
-    bool is_utf8 = hf_text_is_valid(text);
-    bool in_code = false;
-    size_t copied = 0;
-    for (size_t at = 0; at < text.len; at++) {
-        unsigned char byte = (unsigned char)text.ptr[at];
-        in_code ^= byte == '`';
-        bool is_bold = byte == '*' && !in_code && hf_str_starts(hf_str_from(text, at), "**") &&
-                       !hf_str_starts(hf_str_from(text, at + 2), "/");
-        bool is_escape = byte == '\\' && hf_str_starts(hf_str_from(text, at + 1), "|");
-        bool is_latin = !is_utf8 && byte >= 0x80;
-        bool is_no_break = byte == 0xC2 && hf_str_starts(hf_str_from(text, at), "\xC2\xA0");
-        if (!is_bold && !is_escape && !is_latin && !is_no_break && byte != 0)
-            continue;
-        hf_buf_add(title, hf_str_slice(text, copied, at));
-        if (is_no_break)
-            hf_buf_putc(title, ' ');
-        else if (is_latin && byte >= 0xA0)
-            hf_buf_printf(title, "%c%c", 0xC0 | byte >> 6, 0x80 | (byte & 0x3F));
-        at += is_bold || is_no_break;
-        copied = at + 1;
-    }
-    hf_buf_add(title, hf_str_from(text, copied));
-}
-
 static void set_title(reader *in, const char *start) {
     hf_arena *arena = in->words->arena;
     hf_buf title = {.arena = arena};
@@ -413,9 +387,9 @@ static void set_title(reader *in, const char *start) {
         in->rest = hf_str_of(hf_text_printable(arena, in->rest));
     if (start)
         hf_buf_printf(&title, "%s ", start);
-    add_plain(&title, in->rest);
+    hf_markdown_add_plain(&title, in->rest);
     size_t untagged = title.len;
-    add_plain(&title, hf_str_of(in->tags));
+    hf_markdown_add_plain(&title, hf_str_of(in->tags));
     in->task->title = hf_text_one_line(arena, hf_buf_str(&title), MAX_TITLE_BYTES);
     in->task->key =
         hf_words_normalise(

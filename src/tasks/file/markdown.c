@@ -1,5 +1,7 @@
 #include "tasks/file/markdown.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 enum {
@@ -71,6 +73,31 @@ hf_str hf_markdown_unwrap(hf_str text) {
     while (text.len > 0 && is_emphasis(text.ptr[text.len - 1]))
         text.len--;
     return hf_markdown_trim(text);
+}
+
+void hf_markdown_add_plain(hf_buf *out, hf_str text) {
+    bool is_utf8 = hf_text_is_valid(text);
+    bool in_code = false;
+    size_t copied = 0;
+    for (size_t at = 0; at < text.len; at++) {
+        unsigned char byte = (unsigned char)text.ptr[at];
+        in_code ^= byte == '`';
+        bool is_bold = byte == '*' && !in_code && hf_str_starts(hf_str_from(text, at), "**") &&
+                       !hf_str_starts(hf_str_from(text, at + 2), "/");
+        bool is_escape = byte == '\\' && hf_str_starts(hf_str_from(text, at + 1), "|");
+        bool is_latin = !is_utf8 && byte >= 0x80;
+        bool is_no_break = byte == 0xC2 && hf_str_starts(hf_str_from(text, at), "\xC2\xA0");
+        if (!is_bold && !is_escape && !is_latin && !is_no_break && byte != 0)
+            continue;
+        hf_buf_add(out, hf_str_slice(text, copied, at));
+        if (is_no_break)
+            hf_buf_putc(out, ' ');
+        else if (is_latin && byte >= 0xA0)
+            hf_buf_printf(out, "%c%c", 0xC0 | byte >> 6, 0x80 | (byte & 0x3F));
+        at += is_bold || is_no_break;
+        copied = at + 1;
+    }
+    hf_buf_add(out, hf_str_from(text, copied));
 }
 
 hf_cells hf_markdown_cells(hf_arena *arena, hf_str row) {

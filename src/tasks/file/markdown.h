@@ -37,6 +37,10 @@ hf_str hf_markdown_trim(hf_str text);
 /* `text` without emphasis or code marks at its two ends. */
 hf_str hf_markdown_unwrap(hf_str text);
 
+/* Adds `text` without its bold marks and escaped bars. Bytes that are not UTF-8 are taken for
+ * Latin-1, which is what older editors write. */
+void hf_markdown_add_plain(hf_buf *out, hf_str text);
+
 typedef HF_LIST(hf_str) hf_cells;
 
 /* A table row's cells, with their padding. */
