@@ -41,8 +41,9 @@ static const char *label_of(hf_brief *brief, hf_db *db, const hf_memory *memory,
     hf_strings parts = {0};
     if (lead)
         hf_strings_add(arena, &parts, lead);
-    if (hf_anchor_staleness(req, brief->db, memory->id))
-        hf_strings_add(arena, &parts, "stale");
+    const char *staleness = hf_anchor_staleness(req, brief->db, memory->id);
+    if (staleness)
+        hf_strings_add(arena, &parts, hf_format(arena, "stale: %s", staleness));
     if (memory->review_ms && memory->review_ms <= req->now_ms)
         hf_strings_add(arena, &parts, "overdue for review");
     hf_memories rivals = hf_conflicts_of(req, db, memory);

@@ -3,6 +3,8 @@
 #include "base/map.h"
 #include "base/text.h"
 
+#include <string.h>
+
 enum {
     MAX_EDITS = 600,
     MAX_PRINTED_BYTES = 160
@@ -25,6 +27,15 @@ hf_str hf_lines_text(hf_str text, hf_span span) {
     while (number <= span.last && hf_str_next_line(&rest, &line))
         number++;
     return hf_str_slice(text, start, text.len - rest.len);
+}
+
+hf_span hf_lines_around(hf_str text, size_t start, size_t end) {
+    hf_span lines = {1, 1};
+    for (size_t i = 0; i < text.len && (i < start || i + 1 < end); i++) {
+        lines.first += i < start && text.ptr[i] == '\n';
+        lines.last += text.ptr[i] == '\n';
+    }
+    return lines;
 }
 
 /* The part of two texts between their common start and their common end. */
@@ -150,6 +161,18 @@ hf_str hf_line_gist(hf_arena *arena, hf_str line) {
     return hf_str_slice(text, 0, has_word ? text.len : 0);
 }
 
+hf_str hf_lines_gist(hf_arena *arena, const hf_lines *lines, hf_span span) {
+    hf_buf joined = {.arena = arena};
+    for (int number = HF_MAX(span.first, 1); number <= HF_MIN(span.last, (int)lines->count);
+         number++) {
+        hf_str gist = hf_line_gist(arena, lines->items[number - 1]);
+        for (size_t i = 0; i < gist.len; i++)
+            if (!strchr("(){},;", gist.ptr[i]))
+                hf_buf_putc(&joined, gist.ptr[i]);
+    }
+    return hf_buf_str(&joined);
+}
+
 typedef struct {
     hf_buf out;
     size_t room;
@@ -206,6 +229,13 @@ bool hf_span_meets(hf_span a, hf_span b) {
 bool hf_spans_meet(const hf_spans *spans, hf_span span) {
     for (size_t i = 0; i < spans->count; i++)
         if (hf_span_meets(spans->items[i], span))
+            return true;
+    return false;
+}
+
+bool hf_spans_cover(const hf_spans *spans, hf_span span) {
+    for (size_t i = 0; i < spans->count; i++)
+        if (spans->items[i].first <= span.first && span.last <= spans->items[i].last)
             return true;
     return false;
 }

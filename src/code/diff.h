@@ -26,6 +26,9 @@ typedef struct {
 hf_lines hf_lines_of(hf_arena *arena, hf_str text);
 hf_str hf_lines_text(hf_str text, hf_span span); /* With their line ends. */
 
+/* The lines that hold the bytes from `start` up to `end`. */
+hf_span hf_lines_around(hf_str text, size_t start, size_t end);
+
 /* Texts that differ in very many lines get one hunk around them all. */
 hf_diff hf_diff_texts(hf_arena *arena, hf_str before, hf_str after);
 
@@ -40,9 +43,14 @@ const char *hf_diff_print(hf_arena *arena, const hf_diff *diff, size_t max_lines
  * is only brackets or a comment. */
 hf_str hf_line_gist(hf_arena *arena, hf_str line);
 
+/* The gists of some lines in a row, without brackets and commas: wrapping changes nothing. */
+hf_str hf_lines_gist(hf_arena *arena, const hf_lines *lines, hf_span span);
+
 /* Whether they share a line. An empty span meets one that holds the lines on both its sides. */
 bool hf_span_meets(hf_span a, hf_span b);
 bool hf_spans_meet(const hf_spans *spans, hf_span span);
+
+bool hf_spans_cover(const hf_spans *spans, hf_span span);
 
 /* Keeps the list sorted and merged. */
 void hf_spans_add(hf_arena *arena, hf_spans *spans, hf_span span);

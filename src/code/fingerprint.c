@@ -32,6 +32,7 @@ enum {
     UNORDERED = 1 << 9,
     RAW_TOKENS = 1 << 10, /* A Rust macro's arguments: only its brackets give it a shape. */
     JSX_ELEMENT = 1 << 11,
+    RESPELLED = 1 << 12,
 };
 
 typedef struct {
@@ -81,7 +82,8 @@ static kind describe_kind(const hf_dialect *dialect, hf_str name) {
         role_if(name, dialect->semicolon_counts, SEMICOLON_COUNTS) |
         role_if(name, dialect->unordered, UNORDERED) |
         role_if(name, "token_tree token_tree_pattern", RAW_TOKENS) |
-        role_if(name, "jsx_element", JSX_ELEMENT);
+        role_if(name, "jsx_element", JSX_ELEMENT) |
+        role_if(name, "attribute_item extern_modifier", RESPELLED);
     if (hf_str_ends(name, "comment") || hf_str_is(name, "line_continuation"))
         result.roles |= COMMENT;
     hf_str rest = hf_str_of(dialect->aliases);
@@ -242,7 +244,8 @@ static void print_literal(printer *p, TSNode node) {
 static bool is_quoted_key(const printer *p, TSNode node, TSNode parent) {
     hf_str text = text_of(p, node);
     return !p->dialect->has_docstrings && !p->dialect->has_raw_single_quotes &&
-           is_a(parent, "pair pair_pattern property_signature method_definition enum_assignment") &&
+           is_a(parent, "pair pair_pattern property_signature method_definition enum_assignment "
+                        "field_definition public_field_definition") &&
            ts_node_eq(node, ts_node_named_child(parent, 0)) &&
            is_identifier(hf_str_slice(text, 1, text.len - 1));
 }
@@ -277,7 +280,7 @@ static bool print_if_atom(printer *p, TSNode node, TSNode parent) {
         return true;
     }
     if (roles & NUMBER)
-        hf_spell_number(&p->out, text);
+        hf_spell_number(&p->out, text, is_a(node, "number"));
     else if ((roles & VERBATIM) && is_a(node, "block_scalar"))
         hf_spell_block(&p->out, text);
     else if (roles & VERBATIM)
@@ -378,16 +381,41 @@ static bool is_wrapper(printer *p, TSNode node, TSNode parent, const family *chi
 }
 
 /* `class A():` is `class A:`, and `new A()` is `new A`; but a call needs its brackets. */
-static bool is_nothing(printer *p, TSNode node, const family *children) {
-    return (kind_of(p, node)->roles & OPTIONAL) && children->named == 0;
+static bool is_nothing(printer *p, TSNode node, TSNode parent, const family *children) {
+    if (children->named > 0)
+        return false;
+    /* Go's `func f() ()`. */
+    if (children->all.count == 2 && is_a(node, "parameter_list"))
+        return ts_node_eq(node, ts_node_child_by_field_name(parent, "result", strlen("result")));
+    return (kind_of(p, node)->roles & OPTIONAL) && !is_a(parent, "for_statement");
+}
+
+/* rustfmt merges `derive` attributes, and spells out the "C" of a bare `extern`. */
+static bool print_if_respelled(printer *p, TSNode node) {
+    hf_str text = text_of(p, node);
+    if (hf_str_is(text, "extern \"C\"") || hf_str_is(text, "extern")) {
+        print_token(p, hf_str_of("extern"));
+        return true;
+    }
+    if (!hf_str_starts(text, "#[derive("))
+        return false;
+    for (size_t i = strlen("#[derive("); i < text.len; i++) {
+        if (hf_is_word(text.ptr[i]))
+            hf_buf_putc(&p->out, text.ptr[i]);
+        else if (hf_is_word(text.ptr[i - 1]))
+            hf_buf_putc(&p->out, END_OF_TOKEN);
+    }
+    return true;
 }
 
 static void print_node(printer *p, TSNode node, TSNode parent) {
     const kind *own = kind_of(p, node);
+    if ((own->roles & RESPELLED) && print_if_respelled(p, node))
+        return;
     if (!(own->roles & OPTIONAL) && print_if_atom(p, node, parent))
         return;
     family children = family_of(p, node);
-    if (!p->tokens_only && is_nothing(p, node, &children))
+    if (!p->tokens_only && is_nothing(p, node, parent, &children))
         return;
     size_t start = p->out.len;
     p->depth++;

@@ -48,7 +48,7 @@ void hf_spell_string(hf_buf *out, hf_str content, bool is_raw) {
     }
 }
 
-void hf_spell_number(hf_buf *out, hf_str number) {
+void hf_spell_number(hf_buf *out, hf_str number, bool is_always_real) {
     bool is_decimal = !hf_str_starts_nocase(number, "0x");
     if (at(number, 0) == '.')
         hf_buf_putc(out, '0');
@@ -61,6 +61,8 @@ void hf_spell_number(hf_buf *out, hf_str number) {
         while (hf_is_digit(at(number, i + 1)))
             hf_buf_putc(out, number.ptr[++i]);
         while (last_written(out) == '0')
+            hf_buf_truncate(out, out->len - 1);
+        if (is_always_real && last_written(out) == '.')
             hf_buf_truncate(out, out->len - 1);
     }
 }

@@ -6,7 +6,8 @@
 /* The text between a string's quotes, the same whichever quotes those were. */
 void hf_spell_string(hf_buf *out, hf_str content, bool is_raw);
 
-void hf_spell_number(hf_buf *out, hf_str number);
+/* In JavaScript every number is real, so `5.0` is `5`. */
+void hf_spell_number(hf_buf *out, hf_str number, bool is_always_real);
 
 /* Without the CR of each CRLF. */
 void hf_spell_verbatim(hf_buf *out, hf_str text);

@@ -1,4 +1,5 @@
 #include "memory/purge.h"
+#include "journal/ledger/snapshot.h"
 
 #include "base/file.h"
 #include "base/path.h"
@@ -145,6 +146,8 @@ static void purge_beside_store(purging *work, const char *dir) {
     list_files(&req->arena, hf_path_join(&req->arena, dir, "spool"), 0, &spooled);
     for (size_t i = 0; i < spooled.count; i++)
         purge_text_file(work, spooled.items[i]);
+    if (hf_snapshot_erase(req, dir, &work->target.traces) != HF_OK)
+        note_outcome(work, dir, req->err.status);
 }
 
 static void purge_backups(purging *work, const char *dir) {

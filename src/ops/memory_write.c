@@ -7,6 +7,7 @@
 #include "memory/remember.h"
 #include "memory/tags.h"
 #include "ops/memory_call.h"
+#include "rules/bugs/learn.h"
 
 static void report_others(hf_call *call, const char *field, const char *prefix,
                           const hf_memories *others) {
@@ -48,6 +49,8 @@ static hf_status store(hf_call *call, hf_draft draft, hf_remembered *result) {
                        "a user-wide memory cannot be about one project's code; drop --about");
     draft.memory.origin = req->origin;
     HF_CHECK(hf_remember(req, call->db, draft, result));
+    if (hf_equal(result->memory.kind, "fix"))
+        hf_bugs_learn_from_memory(req, call->db, result->memory.text, draft.about);
     if (req->session)
         hf_context_add(req, call->db, result->memory.id);
     report(call, result);

@@ -9,6 +9,7 @@ typedef struct {
     const char *id;
     int line; /* In the text after the change. */
     int risk; /* From 1 to 100. */
+    bool is_undone;
 } hf_bug_finding;
 
 typedef HF_LIST(hf_bug_finding) hf_bug_findings;

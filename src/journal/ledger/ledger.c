@@ -1,0 +1,275 @@
+#include "journal/ledger/ledger.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/id.h"
+#include "base/path.h"
+#include "code/source.h"
+#include "journal/ledger/snapshot.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    MAX_VIEWS = 8,
+    MISSING_STAMP = 2
+};
+
+static const int64_t SECOND_NS = 1000000000;
+static const int64_t CLOCK_TICK_NS = 20000000;
+
+#define SELECT_OWN "SELECT * FROM seen WHERE session = ?1 AND agent = ?2"
+
+/* A view is a line "snapshot;shown;settled", with spans as "1-20,31-40,". */
+static void print_spans(hf_buf *out, const hf_spans *spans) {
+    hf_buf_putc(out, ';');
+    for (size_t i = 0; i < spans->count; i++)
+        hf_buf_printf(out, "%d-%d,", spans->items[i].first, spans->items[i].last);
+}
+
+static hf_spans read_spans(hf_arena *arena, hf_str text) {
+    hf_spans spans = {0};
+    int64_t first;
+    int64_t last;
+    for (hf_str span, start; hf_str_next(&text, ',', &span);)
+        if (hf_str_next(&span, '-', &start) && hf_str_to_int(start, &first) &&
+            hf_str_to_int(span, &last))
+            *HF_PUSH(arena, &spans) = (hf_span){(int)first, (int)last};
+    return spans;
+}
+
+static hf_seen read_row(hf_arena *arena, hf_rows *rows) {
+    hf_seen seen = {.path = hf_rows_text(rows, 2),
+                    .stamp = (uint64_t)hf_rows_int(rows, 3),
+                    .unproven = (uint64_t)hf_rows_int(rows, 5),
+                    .is_lenient = hf_rows_int(rows, 6),
+                    .at_ms = hf_rows_int(rows, 7),
+                    .written_ms = hf_rows_int(rows, 8)};
+    hf_str rest = hf_str_of(hf_rows_text(rows, 4));
+    for (hf_str line, id, shown; hf_str_next_line(&rest, &line);)
+        if (hf_str_next(&line, ';', &id) && hf_str_next(&line, ';', &shown))
+            *HF_PUSH(arena, &seen.views) = (hf_view){.snapshot = strtoull(id.ptr, NULL, 16),
+                                                     .shown = read_spans(arena, shown),
+                                                     .settled = read_spans(arena, line)};
+    return seen;
+}
+
+static hf_ledger select_entries(hf_req *req, hf_db *db, const char *sql, const char *path) {
+    hf_ledger ledger = {0};
+    hf_value for_path = path ? hf_text(path) : (hf_value){0};
+    hf_rows *rows =
+        hf_db_query(db, sql, HF_VALUES(hf_text(req->session), hf_text(req->agent), for_path));
+    while (hf_rows_next(rows))
+        *HF_PUSH(&req->arena, &ledger) = read_row(&req->arena, rows);
+    return ledger;
+}
+
+hf_ledger hf_ledger_list(hf_req *req, hf_db *db) {
+    return select_entries(req, db, SELECT_OWN, NULL);
+}
+
+hf_ledger hf_ledger_list_unproven(hf_req *req, hf_db *db) {
+    return select_entries(req, db, SELECT_OWN " AND unproven AND views <> ''", NULL);
+}
+
+static bool is_followed(hf_req *req, const char *path) {
+    if (hf_req_is_private(req, path))
+        return false;
+    if (hf_path_within(req->project.root, path))
+        return true;
+    hf_req other = {.config = req->config};
+    other.project = hf_project_find(&req->arena, hf_path_parent(&req->arena, path));
+    bool is_sibling = hf_equal(other.project.store_dir, req->project.store_dir) &&
+                      !hf_req_is_private(&other, path);
+    hf_arena_release(&other.arena);
+    return is_sibling;
+}
+
+hf_seen hf_ledger_get(hf_req *req, hf_db *db, const char *path) {
+    if (!path || !hf_language_of(path) || hf_req_is_private(req, path))
+        return (hf_seen){0};
+    path = hf_file_resolve(&req->arena, path);
+    if (!is_followed(req, path))
+        return (hf_seen){0};
+    hf_ledger found = select_entries(req, db, SELECT_OWN " AND path = ?3", path);
+    return found.count > 0 ? found.items[0] : (hf_seen){.path = path};
+}
+
+void hf_ledger_save(hf_req *req, hf_db *db, const hf_seen *seen) {
+    hf_buf views = {.arena = &req->arena};
+    for (size_t i = 0; i < seen->views.count; i++) {
+        hf_buf_puts(&views, hf_hash_hex(&req->arena, seen->views.items[i].snapshot));
+        print_spans(&views, &seen->views.items[i].shown);
+        print_spans(&views, &seen->views.items[i].settled);
+        hf_buf_putc(&views, '\n');
+    }
+    hf_db_exec(db, "REPLACE INTO seen VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
+               HF_VALUES(hf_text(req->session), hf_text(req->agent), hf_text(seen->path),
+                         hf_int((int64_t)seen->stamp), hf_text(hf_buf_text(&views)),
+                         hf_int((int64_t)seen->unproven), hf_int(seen->is_lenient),
+                         hf_int(req->now_ms), hf_int(seen->written_ms)));
+}
+
+hf_view *hf_seen_last(const hf_seen *seen) {
+    return seen->views.count > 0 ? &seen->views.items[seen->views.count - 1] : NULL;
+}
+
+uint64_t hf_seen_snapshot(const hf_seen *seen) {
+    return seen->views.count > 0 ? hf_seen_last(seen)->snapshot : 0;
+}
+
+/* A second write within one tick of the file system's clock would leave the same times. */
+static uint64_t stamp_of(hf_file_info info) {
+    if (info.type == HF_FILE_NONE)
+        return MISSING_STAMP;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    int64_t tick_ns = info.changed_ns % SECOND_NS == 0 ? 2 * SECOND_NS : CLOCK_TICK_NS;
+    if (now.tv_sec * SECOND_NS + now.tv_nsec - info.changed_ns < tick_ns)
+        return 0;
+    const int64_t facts[] = {info.size, info.modified_ns, info.changed_ns, (int64_t)info.inode};
+    return hf_hash((hf_str){(const char *)facts, sizeof facts}, 0) | 1;
+}
+
+bool hf_seen_is_current(const hf_seen *seen) {
+    return seen->stamp && seen->stamp == stamp_of(hf_file_lstat(seen->path));
+}
+
+static hf_spans follow(hf_arena *arena, const hf_diff *diff, const hf_spans *spans) {
+    hf_spans moved = {0};
+    for (size_t i = 0; i < spans->count; i++)
+        hf_spans_add(arena, &moved, hf_diff_follow(diff, spans->items[i]));
+    return moved;
+}
+
+static void carry_over(hf_req *req, hf_view *view, uint64_t snapshot, hf_change_author author) {
+    hf_arena *arena = &req->arena;
+    hf_diff diff = hf_diff_texts(arena, hf_snapshot_load(req, view->snapshot),
+                                 hf_snapshot_load(req, snapshot));
+    *view = (hf_view){snapshot, follow(arena, &diff, &view->shown),
+                      follow(arena, &diff, &view->settled)};
+    for (size_t i = 0; i < diff.hunks.count; i++) {
+        hf_span lines = diff.hunks.items[i].after;
+        /* A formatter that passes over a colleague's change does not make it the agent's. */
+        if (author == HF_CHANGE_CAUSED &&
+            hf_str_equal(hf_lines_gist(arena, &diff.before, diff.hunks.items[i].before),
+                         hf_lines_gist(arena, &diff.after, lines)))
+            continue;
+        if (author == HF_CHANGE_WRITTEN)
+            hf_spans_add(arena, &view->shown, lines);
+        if (lines.last < lines.first)
+            lines = (hf_span){HF_MAX(lines.last, 1), lines.first};
+        hf_spans_add(arena, &view->settled, lines);
+    }
+}
+
+void hf_seen_pass_through(hf_req *req, hf_seen *seen, hf_str content, hf_change_author author) {
+    hf_view *last = hf_seen_last(seen);
+    if (last && last->snapshot == hf_snapshot_id(content))
+        return;
+    seen->stamp = 0;
+    seen->written_ms = author == HF_CHANGE_WRITTEN ? req->now_ms : 0;
+    bool is_text = content.len == 0 || !memchr(content.ptr, '\0', content.len);
+    uint64_t snapshot =
+        is_text && content.len <= HF_SOURCE_MAX_BYTES ? hf_snapshot_save(req, content) : 0;
+    if (!snapshot) {
+        seen->views.count = 0;
+    } else if (last && author != HF_CHANGE_FOREIGN) {
+        seen->unproven = seen->unproven ? seen->unproven : last->snapshot;
+        carry_over(req, last, snapshot, author);
+    } else if (last && last->shown.count + last->settled.count == 0) {
+        last->snapshot = snapshot;
+    } else {
+        *HF_PUSH(&req->arena, &seen->views) = (hf_view){.snapshot = snapshot};
+    }
+    if (author == HF_CHANGE_FOREIGN)
+        seen->unproven = 0;
+    if (seen->views.count > MAX_VIEWS) {
+        seen->views.items++;
+        seen->views.count--;
+        seen->views.capacity--;
+    }
+}
+
+bool hf_seen_refresh(hf_req *req, hf_seen *seen, hf_change_author author) {
+    hf_file_info info = hf_file_lstat(seen->path);
+    uint64_t stamp = stamp_of(info);
+    if (stamp && stamp == seen->stamp && seen->views.count > 0)
+        return false;
+    uint64_t earlier_stamp = seen->stamp;
+    uint64_t snapshot = hf_seen_snapshot(seen);
+    hf_str content = hf_str_of("");
+    hf_err ignored;
+    if (info.type == HF_FILE_NONE ||
+        (info.type == HF_FILE_REGULAR &&
+         hf_file_read(&req->arena, seen->path, HF_SOURCE_MAX_BYTES, &content, &ignored) == HF_OK))
+        hf_seen_pass_through(req, seen, content, author);
+    else
+        seen->views.count = 0;
+    seen->stamp = stamp;
+    return stamp != earlier_stamp || snapshot != hf_seen_snapshot(seen);
+}
+
+void hf_seen_show(hf_req *req, hf_seen *seen, hf_span lines) {
+    hf_view *last = hf_seen_last(seen);
+    if (!last)
+        return;
+    int count = 0;
+    for (hf_str rest = hf_snapshot_load(req, last->snapshot), line; hf_str_next_line(&rest, &line);)
+        count++;
+    lines.first = HF_MAX(lines.first < 0 ? count + lines.first + 1 : lines.first, 1);
+    lines.last = lines.last == 0 ? count : HF_MIN(lines.last, count);
+    hf_spans_add(&req->arena, &last->shown, lines);
+    const hf_span *first = last->shown.count > 0 ? last->shown.items : &lines;
+    if (first->first > 1 || first->last < count)
+        return;
+    seen->views.items[0] = *last;
+    seen->views.count = 1;
+    seen->is_lenient = false;
+}
+
+bool hf_ledger_is_others_work(hf_req *req, hf_db *db, const hf_seen *seen) {
+    const char *text = hf_file_read_text(&req->arena, seen->path, HF_SOURCE_MAX_BYTES);
+    uint64_t snapshot = hf_snapshot_id(hf_str_of(text));
+    if (!text || hf_seen_snapshot(seen) == snapshot)
+        return false;
+    hf_ledger others = select_entries(
+        req, db,
+        "SELECT * FROM seen WHERE path = ?3 AND (session <> ?1 OR agent <> ?2) AND written_at",
+        seen->path);
+    for (size_t i = 0; i < others.count; i++)
+        if (hf_seen_snapshot(&others.items[i]) == snapshot &&
+            others.items[i].written_ms > seen->at_ms)
+            return true;
+    return false;
+}
+
+void hf_ledger_clear(hf_req *req, hf_db *db) {
+    hf_db_exec(db, "DELETE FROM seen WHERE session = ?1", HF_VALUES(hf_text(req->session)));
+}
+
+void hf_ledger_inherit(hf_req *req, hf_db *db, const char *parent) {
+    hf_db_exec(db,
+               "INSERT OR IGNORE INTO seen SELECT ?1, agent, path, stamp, views, unproven, "
+               "lenient, at, 0 FROM seen WHERE session = ?2 AND agent = ''",
+               HF_VALUES(hf_text(req->session), hf_text(parent)));
+}
+
+void hf_ledger_prune(hf_req *req, hf_db *db) {
+    hf_arena *arena = &req->arena;
+    int64_t kept_ms = hf_config_int(&req->config, "gate.retention_days") * HF_DAY_MS;
+    hf_db_exec(db, "DELETE FROM seen WHERE at < ?1", HF_VALUES(hf_int(req->now_ms - kept_ms)));
+    hf_map wanted = {0};
+    hf_rows *rows = hf_db_query(db, "SELECT * FROM seen", NULL);
+    while (hf_rows_next(rows)) {
+        hf_seen seen = read_row(arena, rows);
+        if (seen.unproven)
+            hf_map_mark(arena, &wanted, hf_str_of(hf_hash_hex(arena, seen.unproven)));
+        for (size_t i = 0; i < seen.views.count; i++)
+            hf_map_mark(arena, &wanted,
+                        hf_str_of(hf_hash_hex(arena, seen.views.items[i].snapshot)));
+    }
+    if (hf_db_status(db) == HF_OK)
+        hf_snapshot_keep_only(req, &wanted);
+}
