@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "base/process.h"
+#include "code/graph/graph.h"
 #include "store/git.h"
 
 #include <string.h>
@@ -126,10 +127,27 @@ static hf_definitions definitions_in(hf_req *req, const hf_strings *paths, const
     return found;
 }
 
-hf_definitions hf_locate_definitions(hf_req *req, const char *name) {
+static hf_strings indexed_paths(hf_req *req, hf_graph *graph, const char *name) {
+    hf_definitions found = hf_graph_find(graph, name);
+    hf_strings paths = {0};
+    for (size_t i = 0; i < found.count && paths.count <= MAX_PARSED_FILES; i++)
+        hf_strings_add_unique(&req->arena, &paths, found.items[i].source->path);
+    return paths;
+}
+
+hf_definitions hf_locate_definitions(hf_req *req, const char *name, bool must_be_current) {
     const char *word = name + strlen(name);
     while (word > name && !strchr(".:#", word[-1]))
         word--;
-    hf_strings paths = *word ? hf_locate_word(req, word) : (hf_strings){0};
+    if (!*word)
+        return (hf_definitions){0};
+    hf_graph *graph = must_be_current ? NULL : hf_graph_open(req);
+    hf_strings paths = {0};
+    if (graph)
+        paths = indexed_paths(req, graph, name);
+    if (paths.count == 0)
+        paths = hf_locate_word(req, word);
+    if (paths.count > MAX_PARSED_FILES && (graph = hf_graph_open(req)))
+        paths = indexed_paths(req, graph, name);
     return definitions_in(req, &paths, name);
 }

@@ -17,5 +17,6 @@ hf_strings hf_locate_files(hf_req *req);
 hf_strings hf_locate_word(hf_req *req, const char *word);
 
 /* The definitions of NAME or Type.NAME, without prototypes. Without an index, it finds none for a
- * name that very many files use. */
-hf_definitions hf_locate_definitions(hf_req *req, const char *name);
+ * name that very many files use. An index may lack the newest files, so it is asked last if the
+ * answer `must_be_current`. */
+hf_definitions hf_locate_definitions(hf_req *req, const char *name, bool must_be_current);

@@ -5,6 +5,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "ops/code_answers.h"
+#include "rules/bugs/learn.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -43,6 +44,7 @@ static hf_status build_index(hf_call *call) {
     hf_graph *graph;
     hf_index_changes changes;
     HF_CHECK(update(call, hf_arg_flag(call, "rebuild"), &graph, &changes));
+    hf_bugs_learn_from_history(call->req, call->db);
     hf_index_totals totals = hf_graph_totals(graph);
     hf_json_set_int(call->result, "files", totals.files);
     hf_json_set_int(call->result, "lines", totals.lines);

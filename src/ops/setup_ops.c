@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/table.h"
+#include "rules/bugs/learn.h"
 #include "setup/doctor.h"
 #include "setup/git_hooks.h"
 #include "setup/installer.h"
@@ -86,6 +87,7 @@ static hf_status prepare_project(hf_req *req) {
         return req->err.status;
     hf_project_register(&req->arena, project);
     hf_graph_start(req);
+    hf_bugs_learn_from_history(req, hf_req_db(req));
     return HF_OK;
 }
 

@@ -178,3 +178,18 @@ def test_git_hooks_tell_the_next_session_and_leave_other_hooks_alone(project, ho
     project.run("uninstall")
     assert theirs.read_text() == script and [file.name for file in theirs.parent.iterdir()] == [
         "post-commit"]
+
+
+def test_status_and_review_count_stale_memories(project):
+    open_shop(project)
+    remember(project, f"{BILLING}:charge")
+    assert "stale" not in project.run("review").stdout
+    change(project, "+ 30", "+ 31")
+    assert "stale" in project.run("review").stdout
+
+
+def test_statements_about_different_code_do_not_contradict(project):
+    open_shop(project)
+    remember(project, f"{BILLING}:charge", "The timeout is 5 seconds")
+    other = project.json("remember", "The timeout is 9 seconds", "--about", "shop/cart.py")
+    assert other["supersedes"] == other["conflicts"] == []

@@ -151,3 +151,13 @@ def test_a_remembered_fix_is_guarded_too(project, agent):
     change(project, "+ 30", "+ 35")
     project.run("remember", "The fee was too low", "--kind", "fix", "--about", f"{BILLING}:charge")
     assert agent.try_edit(BILLING, "+ 35", "+ 30").decision == "ask"
+
+
+@pytest.mark.parametrize("command", ["init", "index"])
+def test_check_includes_the_fixes_that_setting_up_found(project, agent, command):
+    change(project, "+ 30", "+ 35")
+    project.commit("Fix the surcharge")
+    project.run(command)
+    change(project, "+ 35", "+ 30")
+    project.git("add", BILLING)
+    assert "undoes a bug fix" in project.run("check", "--staged", status=1).stdout

@@ -129,7 +129,7 @@ hf_status hf_tie_parse(hf_req *req, const char *about, hf_tie *tie) {
     }
     hf_definitions found = {0};
     if (!strchr(about, '/'))
-        found = hf_locate_definitions(req, about);
+        found = hf_locate_definitions(req, about, true);
     if (found.count == 0)
         return hf_fail(&req->err, HF_ERR_NOT_FOUND,
                        "the project has no '%.200s'; give an existing PATH or PATH:SYMBOL", about);

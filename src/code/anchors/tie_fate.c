@@ -113,7 +113,7 @@ static hf_fate fate_in(hf_req *req, const hf_tie *tie, const char *path) {
 }
 
 static hf_fate search_symbol(hf_req *req, const hf_tie *tie) {
-    hf_definitions found = hf_locate_definitions(req, unqualified(tie->symbol));
+    hf_definitions found = hf_locate_definitions(req, unqualified(tie->symbol), true);
     hf_fate best = {0};
     for (size_t i = 0; i < found.count; i++) {
         hf_fate fate = fate_at(req, tie, found.items[i]);

@@ -96,10 +96,10 @@ static const hf_source *file_named(hf_req *req, const char *word) {
 /* `billing.charge` names `charge` of billing.py. */
 static hf_definition only_definition(hf_req *req, const char *name) {
     const char *dot = strchr(name, '.');
-    hf_definitions found = hf_locate_definitions(req, name);
+    hf_definitions found = hf_locate_definitions(req, name, false);
     const char *module = NULL;
     if (found.count == 0 && dot) {
-        found = hf_locate_definitions(req, dot + 1);
+        found = hf_locate_definitions(req, dot + 1, false);
         module = hf_format(&req->arena, "%.*s.", (int)(dot - name), name);
     }
     hf_definition only = {0};

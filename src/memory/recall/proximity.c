@@ -3,13 +3,17 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "code/anchor.h"
+#include "code/graph/graph.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
     MAX_TEXT_BYTES = 2000,
-    MAX_OWNERS = 200
+    MAX_OWNERS = 200,
+    MAX_SYMBOLS = 4,
+    MAX_NAMESAKES = 3,
+    MAX_EDGES = 50
 };
 
 static const double NAMED = 1;
@@ -21,14 +25,46 @@ static void mark(hf_search *search, size_t store, int64_t seq, double closeness)
         document->closeness = fmax(document->closeness, closeness);
 }
 
-static void mark_anchored(hf_search *search, const char *path, double closeness) {
+/* `about` is PATH:SYMBOL, or NULL for every anchor in the file. */
+static void mark_anchored(hf_search *search, const char *path, const char *about,
+                          double closeness) {
     hf_db *db = search->stores[0];
     hf_strings owners = hf_anchor_owners(db, path);
-    for (size_t i = 0; i < HF_MIN(owners.count, MAX_OWNERS); i++)
-        mark(search, 0,
-             hf_db_int(db, "SELECT seq FROM memory WHERE id = ?1",
-                       HF_VALUES(hf_text(owners.items[i]))),
-             closeness);
+    for (size_t i = 0; i < HF_MIN(owners.count, MAX_OWNERS); i++) {
+        hf_strings anchors = hf_anchor_list(search->req, db, owners.items[i]);
+        if (!about || hf_strings_contain(&anchors, about))
+            mark(search, 0,
+                 hf_db_int(db, "SELECT seq FROM memory WHERE id = ?1",
+                           HF_VALUES(hf_text(owners.items[i]))),
+                 closeness);
+    }
+}
+
+static void mark_definition(hf_search *search, hf_definition definition, double closeness) {
+    if (!definition.symbol)
+        return;
+    const char *path = definition.source->path;
+    mark_anchored(search, path,
+                  hf_format(&search->req->arena, "%s:%s", path, definition.symbol->qualified),
+                  closeness);
+}
+
+/* A name with many definitions, such as "run", says nothing about where the user is. */
+static bool add_by_symbol(hf_search *search, hf_graph *graph, const char *name) {
+    hf_definitions named = hf_graph_find(graph, name);
+    if (named.count == 0 || named.count > MAX_NAMESAKES)
+        return false;
+    hf_edge_filter calls = {.kinds = HF_EDGES_CALLS};
+    for (size_t i = 0; i < named.count; i++) {
+        mark_definition(search, named.items[i], NAMED);
+        hf_edges callers = hf_graph_callers(graph, named.items[i], calls);
+        for (size_t j = 0; j < HF_MIN(callers.count, MAX_EDGES); j++)
+            mark_definition(search, callers.items[j].from, ONE_STEP);
+        hf_edges callees = hf_graph_callees(graph, named.items[i], calls);
+        for (size_t j = 0; j < HF_MIN(callees.count, MAX_EDGES); j++)
+            mark_definition(search, callees.items[j].to, ONE_STEP);
+    }
+    return true;
 }
 
 /* The words of `text`, where a path or a dotted name is one. */
@@ -49,8 +85,13 @@ static void add_by_code(hf_search *search, const char *text) {
             hf_project_relative(&req->arena, &req->project,
                                 hf_path_join(&req->arena, req->project.root, names.items[i]));
         if (strpbrk(names.items[i], "./") && !hf_empty(path))
-            mark_anchored(search, path, NAMED);
+            mark_anchored(search, path, NULL, NAMED);
     }
+    hf_graph *graph = hf_graph_open(req);
+    for (size_t i = 0, symbols = 0; graph && i < names.count && symbols < MAX_SYMBOLS; i++)
+        if (!hf_term_is_filler(
+                hf_lexicon_term(search->query->lexicon, &req->arena, hf_str_of(names.items[i]))))
+            symbols += add_by_symbol(search, graph, names.items[i]);
 }
 
 static bool is_named(const hf_query *query, const char *entity) {

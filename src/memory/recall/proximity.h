@@ -4,5 +4,6 @@
 #include "memory/recall/search.h"
 
 /* Reads, and sets the `closeness` of, the memories that are anchored to code that `text` names, or
- * that are about an entity one relation away from one that it names. Call it after gathering. */
+ * one call away, or that are about an entity one relation away from one that it names. Call it
+ * after gathering. */
 void hf_search_add_nearby(hf_search *search, const char *text);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "code/fingerprint.h"
+#include "code/graph/graph.h"
 #include "code/locate.h"
 #include "code/meaning.h"
 
@@ -177,9 +178,10 @@ static hf_strings callers_of(hf_req *req, hf_definition target) {
     bool constructs = (target.symbol->flags & HF_SYMBOL_CONSTRUCTOR) && parent;
     const char *name = constructs ? parent->name : target.symbol->name;
     hf_strings paths = hf_locate_word(req, name);
-    hf_resolver *resolver = hf_resolver_new(req, NULL);
+    hf_graph *graph = paths.count > MAX_SEARCHED_FILES ? hf_graph_open(req) : NULL;
+    hf_resolver *resolver = graph ? hf_graph_resolver(graph) : hf_resolver_new(req, NULL);
     hf_strings callers = {0};
-    for (size_t i = 0; i < HF_MIN(paths.count, MAX_SEARCHED_FILES); i++) {
+    for (size_t i = 0; i < paths.count && (graph || i < MAX_SEARCHED_FILES); i++) {
         if (callers.count > MAX_CALLERS || hf_req_time_left_ms(req) < RESERVE_MS)
             break;
         const hf_source *source = hf_resolver_source(resolver, paths.items[i]);
