@@ -53,13 +53,16 @@ def judge_with_jedi(root: Path, calls: list[Json]) -> None:
     for call in sample:
         before = (root / call["path"]).read_bytes()[:call["byte"]]
         column = len(before.rpartition(b"\n")[2].decode(errors="replace"))
-        found = scripts[call["path"]].goto(call["line"], column, follow_imports=True)
+        try:
+            found = scripts[call["path"]].goto(call["line"], column, follow_imports=True)
+        except (KeyError, AttributeError, RecursionError, AssertionError):
+            continue  # jedi itself fails on a few.
         places = {(str(name.module_path.relative_to(root)), name.line) for name in found
                   if name.module_path and name.module_path.is_relative_to(root)
                   and name.type != "param"}
         is_exact = call["certainty"] == "exact"
         is_right = is_exact and (call["target_path"], call["target_line"]) in places
-        # For a module that has stubs, jedi names the stub and not the project's file.
+        # Without an answer from jedi a call is neither right nor wrong.
         is_judged = bool(places) or any(name.type == "param" or name.in_builtin_module()
                                         for name in found)
         judged += is_exact and is_judged

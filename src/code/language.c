@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/path.h"
+#include "code/languages/c_macros.h"
 
 const TSLanguage *tree_sitter_bash(void);
 const TSLanguage *tree_sitter_c(void);
@@ -19,8 +20,8 @@ const TSLanguage *tree_sitter_yaml(void);
 
 static const hf_language LANGUAGES[] = {
     {"bash", ".sh .bash", tree_sitter_bash},
-    {"c", ".c", tree_sitter_c},
-    {"cpp", ".h .cc .cpp .cxx .hh .hpp .hxx", tree_sitter_cpp},
+    {"c", ".c", tree_sitter_c, hf_blank_export_macros},
+    {"cpp", ".h .cc .cpp .cxx .hh .hpp .hxx", tree_sitter_cpp, hf_blank_export_macros},
     {"go", ".go", tree_sitter_go},
     {"java", ".java", tree_sitter_java},
     {"javascript", ".js .jsx .mjs .cjs", tree_sitter_javascript},
@@ -66,6 +67,8 @@ static void release_tree(void *tree) {
 TSTree *hf_language_parse(hf_arena *arena, const hf_language *language, hf_str text,
                           int64_t timeout_ms) {
     int64_t give_up_ms = hf_clock_monotonic_ms() + timeout_ms;
+    if (language->prepare)
+        text = language->prepare(arena, text);
     TSParser *parser = ts_parser_new();
     ts_parser_set_language(parser, language->grammar());
     TSInput input = {.payload = &text, .read = read_source, .encoding = TSInputEncodingUTF8};

@@ -9,6 +9,8 @@ typedef struct {
     const char *name;
     const char *extensions; /* Separated by spaces, each with its dot. */
     const TSLanguage *(*grammar)(void);
+    /* May be NULL. The text to parse in its place, with every token where it was. */
+    hf_str (*prepare)(hf_arena *arena, hf_str text);
 } hf_language;
 
 /* NULL for a file that no grammar reads. */

@@ -44,9 +44,15 @@ static void add_edge(search *query, const hf_source *source, const hf_ref *ref,
     /* Whichever overload is meant, the target stands for them all. */
     if (has_target && found.among_overloads)
         found.certainty = HF_EXACT;
-    if (found.certainty < (query->filter.guesses ? HF_GUESS : HF_EXACT) ||
-        (has_target && !reaches_target(query, ref, found.target)))
+    if (found.certainty < (query->filter.guesses ? HF_GUESS : HF_EXACT))
         return;
+    if (has_target && !reaches_target(query, ref, found.target)) {
+        if (!query->filter.guesses ||
+            !hf_resolve_may_override(hf_graph_resolver(query->graph), query->target, found.target))
+            return;
+        found = (hf_resolution){HF_GUESS, query->target,
+                                .evidence = "a call of the method that it overrides"};
+    }
     *HF_PUSH(&query->graph->req->arena, &query->edges) =
         (hf_edge){user_of(source, ref), found.target, ref, found.certainty, found.evidence};
 }

@@ -8,7 +8,7 @@
 
 enum {
     /* Raise it whenever a file would be read or encoded differently. */
-    FORMAT = 1,
+    FORMAT = 2,
     WRITER_WAIT_MS = 10000
 };
 

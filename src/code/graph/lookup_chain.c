@@ -127,7 +127,11 @@ static hf_meaning member_of(hf_resolver *resolver, hf_meaning holder, const hf_q
         return system->member(resolver, holder, question);
     if (system == &hf_javascript_modules && hf_str_is(question->name, "prototype"))
         return as_kind(resolver, holder, false);
-    return hf_lookup_in_type(resolver, holder.at, question, holder.kind == HF_IS_BASE);
+    hf_meaning member = hf_lookup_in_type(resolver, holder.at, question, holder.kind == HF_IS_BASE);
+    if (member.kind == HF_IS_ABSENT && system == &hf_rust_modules &&
+        hf_str_among(question->name, "clone default"))
+        return (hf_meaning){HF_IS_INSTANCE, holder.at, .awaits_call = true}; /* Derived. */
+    return member;
 }
 
 hf_meaning hf_lookup_member(hf_resolver *resolver, hf_meaning holder, const hf_question *question) {

@@ -34,7 +34,9 @@ static int by_kind(const choice *among, hf_definition candidate) {
     default:
         if (is_callable && is_strict && among->system->has_overloads)
             return -1;
-        return is_callable && is_strict ? 1 : symbol->kind == HF_SYMBOL_TYPE ? 2 : 3;
+        return is_callable && (is_strict || among->system->has_overloads) ? 1
+               : symbol->kind == HF_SYMBOL_TYPE                           ? 2
+                                                                          : 3;
     }
 }
 

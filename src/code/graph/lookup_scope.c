@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+enum {
+    MAX_GENERATIONS = 5
+};
+
 void hf_lookup_collect(hf_resolver *resolver, const hf_source *source, int parent, hf_str name,
                        hf_definitions *found) {
     HF_EACH_NAMESAKE (symbol, source, name) {
@@ -216,7 +220,12 @@ static void collect_outside_members(hf_resolver *resolver, const hf_source *sour
             continue;
         hf_definition member = {source, symbol};
         hf_meaning owner = owner_of(resolver, member);
-        if (owner.kind == HF_IS_SYMBOL && owner.at.source == type.source &&
+        /* A type may have a version for each platform, and the method belongs to them all. */
+        bool is_same_place =
+            owner.at.source == type.source ||
+            (owner.is_unsure && owner.kind == HF_IS_SYMBOL && type.source->package &&
+             hf_equal(source->package, type.source->package));
+        if (owner.kind == HF_IS_SYMBOL && is_same_place &&
             hf_equal(owner.at.symbol->qualified, type.symbol->qualified))
             *HF_PUSH(resolver->arena, found) = member;
     }
@@ -291,7 +300,8 @@ static bool derives_from(hf_resolver *resolver, hf_definition type, const hf_sym
 
 static bool overrides(hf_resolver *resolver, hf_definition member, hf_definition other) {
     hf_definition holder = {member.source, hf_source_symbol(member.source, member.symbol->parent)};
-    return derives_from(resolver, holder, hf_source_symbol(other.source, other.symbol->parent), 6);
+    return derives_from(resolver, holder, hf_source_symbol(other.source, other.symbol->parent),
+                        MAX_GENERATIONS);
 }
 
 static hf_meaning in_bases(hf_resolver *resolver, hf_definition type, const hf_question *question) {
@@ -334,4 +344,19 @@ hf_meaning hf_lookup_in_type(hf_resolver *resolver, hf_definition type, const hf
         ((own.at.symbol->flags & HF_SYMBOL_IMPLICIT) && question->wants == HF_WANTS_VALUE);
     hf_meaning inherited = may_be_inherited ? in_bases(resolver, type, question) : own;
     return own.kind == HF_IS_ABSENT || inherited.kind == HF_IS_SYMBOL ? inherited : own;
+}
+
+bool hf_resolve_may_override(hf_resolver *resolver, hf_definition method, hf_definition declared) {
+    const hf_symbol *base = hf_source_symbol(declared.source, declared.symbol->parent);
+    if (!base || method.symbol->kind != HF_SYMBOL_METHOD ||
+        (method.symbol->flags & HF_SYMBOL_CONSTRUCTOR) ||
+        !hf_equal(method.symbol->name, declared.symbol->name))
+        return false;
+    /* A Go type does not say which interfaces it implements. */
+    if (hf_modules_of(method.source) == &hf_go_modules)
+        return base->kind == HF_SYMBOL_INTERFACE &&
+               method.symbol->max_arguments == declared.symbol->max_arguments;
+    return method.symbol->owner
+               ? derives_from(resolver, owner_of(resolver, method).at, base, MAX_GENERATIONS)
+               : overrides(resolver, method, declared);
 }

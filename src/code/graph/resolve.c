@@ -98,6 +98,8 @@ static bool is_surely_missing(hf_resolver *resolver, const hf_source *source, co
 static hf_resolution guess_by_name(hf_resolver *resolver, const hf_source *source,
                                    const hf_ref *ref) {
     hf_resolution guess = {HF_GUESS, .evidence = "the project's only member of that name"};
+    if (hf_code_word("library-methods", hf_str_of(ref->name)))
+        return (hf_resolution){HF_UNRESOLVED};
     hf_strings paths = hf_lookup_defining(resolver, hf_str_of(ref->name));
     for (size_t i = 0; i < paths.count && paths.count <= MAX_GUESSED_FILES; i++) {
         const hf_source *other = hf_resolver_source(resolver, paths.items[i]);
@@ -150,6 +152,15 @@ static hf_resolution resolve_wired(hf_resolver *resolver, const hf_ref *ref) {
     return found;
 }
 
+/* `const api = { list }` only passes the function on. */
+static hf_meaning past_shorthand(hf_resolver *resolver, hf_meaning field) {
+    const hf_symbol *symbol = field.at.symbol;
+    if (symbol->kind != HF_SYMBOL_FIELD || field.is_unsure || field.awaits_call)
+        return field;
+    hf_meaning held = hf_lookup_value(resolver, field.at);
+    return held.kind == HF_IS_SYMBOL && hf_equal(held.at.symbol->name, symbol->name) ? held : field;
+}
+
 hf_resolution hf_resolve(hf_resolver *resolver, const hf_source *source, const hf_ref *ref) {
     if (ref->kind == HF_REF_PUBLISH || ref->kind == HF_REF_SETTING)
         return resolve_wired(resolver, ref);
@@ -166,6 +177,8 @@ hf_resolution hf_resolve(hf_resolver *resolver, const hf_source *source, const h
         meaning = hf_lookup_first_base(resolver, meaning.at);
     if (ref->kind != HF_REF_READ)
         meaning = hf_lookup_whole_module(resolver, meaning);
+    if (meaning.kind == HF_IS_SYMBOL && ref->kind == HF_REF_CALL)
+        meaning = past_shorthand(resolver, meaning);
     if (meaning.kind == HF_IS_SYMBOL && !meaning.awaits_call)
         return (hf_resolution){.certainty = meaning.is_unsure || meaning.among_overloads ? HF_GUESS
                                                                                          : HF_EXACT,

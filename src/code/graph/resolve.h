@@ -66,5 +66,8 @@ hf_definitions hf_resolve_wired(hf_resolver *resolver, const hf_ref *ref, hf_cer
 hf_definition hf_resolve_import(hf_resolver *resolver, const hf_source *source,
                                 const hf_import *import);
 
+/* Whether a call of `declared` may run `method` instead. */
+bool hf_resolve_may_override(hf_resolver *resolver, hf_definition method, hf_definition declared);
+
 /* The constructor that a call of the class `type` runs; its symbol is NULL if there is none. */
 hf_definition hf_resolve_constructor(hf_resolver *resolver, hf_definition type, int arguments);

@@ -154,9 +154,25 @@ static void define_function(hf_walker *walker, const hf_syntax *node, declarator
     hf_close(walker, outer);
 }
 
+/* `TEST_F(Fixture, Name) { ... }` is a method of its fixture. */
+static bool define_test(hf_walker *walker, const hf_syntax *node, declarator declared) {
+    const hf_syntax *suite = hf_syntax_first(hf_syntax_field(declared.function, "parameters"));
+    if (!suite || !suite->next ||
+        !hf_str_among(hf_syntax_text(declared.name), "TEST TEST_F TEST_P TYPED_TEST"))
+        return false;
+    int symbol = hf_define(walker, HF_SYMBOL_METHOD, suite->next, node);
+    hf_set_owner(walker, symbol, hf_walker_text(walker, suite));
+    hf_frame outer = hf_open_function(walker, symbol);
+    hf_walk_field(walker, node, "body");
+    hf_close(walker, outer);
+    return true;
+}
+
 static const char *visit_function(hf_walker *walker, const hf_syntax *node) {
     declarator declared = read_declarator(hf_syntax_field(node, "declarator"));
     const hf_syntax *body = hf_syntax_field(node, "body");
+    if (define_test(walker, node, declared))
+        return HF_UNKNOWN;
     bool is_loop_macro = walker->frame.in_function && ts_node_start_point(node->node).column > 0;
     if (declared.name && declared.function && !is_loop_macro) {
         define_function(walker, node, declared);

@@ -1,4 +1,4 @@
-/* javascript.h: what the two halves of JavaScript's and TypeScript's syntax share. */
+/* javascript.h: what the parts of JavaScript's and TypeScript's syntax share. */
 #pragma once
 
 #include "code/languages/walker.h"
@@ -9,7 +9,13 @@
 #define HF_JS_WHOLE_MODULE "module.exports"
 #define HF_JS_EXPORTS "exports" /* The `owner` of `exports.name = ...`. */
 
+/* Types of nodes. */
+#define HF_JS_FUNCTIONS "arrow_function function_expression generator_function method_definition"
+#define HF_JS_NAMES "identifier shorthand_property_identifier_pattern"
+
 hf_visitor hf_js_visit_import, hf_js_visit_export;
+hf_visitor hf_js_visit_type_parameter, hf_js_visit_lambda, hf_js_visit_function, hf_js_visit_class,
+    hf_js_visit_declarator, hf_js_visit_type_alias, hf_js_visit_enum, hf_js_visit_namespace;
 
 /* The module that `require("x")` or `await import("x")` names; NULL for any other node. */
 const char *hf_js_required_module(hf_walker *walker, const hf_syntax *node);

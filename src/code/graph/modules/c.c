@@ -209,7 +209,9 @@ static hf_meaning global(hf_resolver *resolver, const hf_source *source, int sco
     }
     if (found.kind == HF_IS_ABSENT)
         found = hf_lookup_in_imports(resolver, source, HF_NO_SYMBOL, question, false);
-    return found.kind == HF_IS_ABSENT ? (hf_meaning){HF_IS_OUTSIDE} : found;
+    if (found.kind == HF_IS_ABSENT)
+        return (hf_meaning){HF_IS_OUTSIDE};
+    return found;
 }
 
 const hf_module_system hf_c_modules = {"c cpp",

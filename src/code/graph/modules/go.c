@@ -31,10 +31,10 @@ static hf_meaning locate(hf_resolver *resolver, const hf_source *source, const h
          folder = hf_lookup_parent(resolver, folder))
         found =
             folder_in_module(resolver, hf_lookup_join(resolver, folder, "go.mod"), import->module);
-    hf_strings manifests = found ? (hf_strings){0} : hf_lookup_ending(resolver, "go.mod");
+    hf_strings manifests = hf_lookup_ending(resolver, "go.mod");
     for (size_t i = 0; !found && i < manifests.count; i++)
         found = folder_in_module(resolver, manifests.items[i], import->module);
-    return found ? (hf_meaning){HF_IS_PACKAGE, {source}, found} : (hf_meaning){HF_IS_OUTSIDE};
+    return (hf_meaning){found ? HF_IS_PACKAGE : HF_IS_OUTSIDE, {source}, found};
 }
 
 /* `insider` is a file of the package itself, or NULL for an importer. */

@@ -122,6 +122,15 @@ static hf_meaning crate_named(hf_resolver *resolver, const hf_source *source, hf
     return (hf_meaning){HF_IS_OUTSIDE};
 }
 
+/* In the 2015 edition a `use` starts at the crate's root. */
+static bool is_first_edition(hf_resolver *resolver, const hf_source *source) {
+    const char *manifest = NULL;
+    for (const char *folder = hf_lookup_parent(resolver, source->path); folder && !manifest;
+         folder = hf_lookup_parent(resolver, folder))
+        manifest = hf_lookup_text(resolver, hf_lookup_join(resolver, folder, "Cargo.toml"));
+    return manifest && !hf_contains(manifest, "edition");
+}
+
 static hf_meaning global(hf_resolver *resolver, const hf_source *source, int scope,
                          const hf_question *question) {
     hf_meaning module = module_around(source, scope);
@@ -131,6 +140,11 @@ static hf_meaning global(hf_resolver *resolver, const hf_source *source, int sco
         return parent_module(resolver, module.at);
     if (hf_str_is(question->name, "crate"))
         return crate_root(resolver, source);
+    if (question->wants == HF_WANTS_SCOPE && is_first_edition(resolver, source)) {
+        hf_meaning found = hf_lookup_member(resolver, crate_root(resolver, source), question);
+        if (found.kind >= HF_IS_FILE)
+            return found;
+    }
     if (question->wants == HF_WANTS_SCOPE && !hf_is_upper(question->name.ptr[0]))
         return crate_named(resolver, source, question->name);
     bool may_be_prelude =
