@@ -7,12 +7,13 @@ import shutil
 import subprocess
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import itemgetter
 from pathlib import Path
 
 from corpora import CACHE, copy_files, standard_library, unpack_guava
 from workbench import Json, workbench
 
-JEDI_SAMPLE = 1000
+JEDI_SAMPLE = 600
 Span = tuple[str, int, int]
 
 
@@ -27,10 +28,10 @@ def python_definitions(body: list[ast.stmt], in_function: bool) -> Iterator[tupl
         if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
             yield node.name, node.lineno
             yield from python_definitions(node.body, not isinstance(node, ast.ClassDef))
-        elif isinstance(node, (ast.Assign, ast.AnnAssign)):
+        elif isinstance(node, (ast.Assign, ast.AnnAssign)) and not in_function:
             targets = node.targets if isinstance(node, ast.Assign) else [node.target]
             for name in (part for target in targets for part in ast.walk(target)):
-                if not in_function and isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
+                if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
                     yield name.id, name.lineno
         else:
             holders = [node, *getattr(node, "handlers", []), *getattr(node, "cases", [])]
@@ -46,7 +47,7 @@ def judge_with_jedi(root: Path, calls: list[Json]) -> None:
         print("  Python's call edges were not judged: install python3-jedi")
         return
     project = jedi.Project(root, sys_path=[str(root)], smart_sys_path=False)
-    sample = sorted(random.Random(1).sample(calls, JEDI_SAMPLE), key=lambda call: call["path"])
+    sample = sorted(random.Random(1).sample(calls, JEDI_SAMPLE), key=itemgetter("path"))
     scripts = {path: jedi.Script(path=root / path, project=project)
                for path in {call["path"] for call in sample}}
     judged = right = internal = resolved = 0

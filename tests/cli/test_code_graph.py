@@ -36,7 +36,8 @@ def shop(project):
 
 
 def places(project, *args):
-    return [(row["name"], row["path"], row["line"]) for row in project.json("code", *args)["symbols"]]
+    rows = project.json("code", *args)["symbols"]
+    return [(row["name"], row["path"], row["line"]) for row in rows]
 
 
 def stops(project, *args):
@@ -75,7 +76,15 @@ def test_answers_are_thin_until_explained(shop):
 def test_a_guess_is_given_only_when_asked_and_says_so(project):
     project.write("a.py", "class A:\n  def rare(self): pass\ndef use(thing):\n  thing.rare()\n")
     assert places(project, "callers", "rare") == []
-    assert project.json("code", "callers", "rare", "--guesses")["symbols"][0]["certainty"] == "guess"
+    [guess] = project.json("code", "callers", "rare", "--guesses")["symbols"]
+    assert guess["certainty"] == "guess"
+
+
+def test_a_call_through_an_interface_may_reach_its_implementation(project):
+    project.write("A.java", "interface I { void f(); }\nclass A implements I { public void f() {} }"
+                  "\nclass B { void f() {} void use(I i) { i.f(); } }")
+    assert places(project, "callers", "A.f") == places(project, "callers", "B.f", "--guesses") == []
+    assert places(project, "callers", "A.f", "--guesses") == [("use", "A.java", 3)]
 
 
 def test_answers_follow_the_files_without_indexing_again(shop):
@@ -84,7 +93,8 @@ def test_answers_follow_the_files_without_indexing_again(shop):
     shop.write("shop.py", SHOP.replace("checkout", "check_in"))
     os.utime(shop.root / "shop.py", ns=(times.st_atime_ns, times.st_mtime_ns))
     shop.write("new.py", "import billing\ndef refund():\n  billing.charge(-1)\n")
-    assert places(shop, "callers", "charge") == [("refund", "new.py", 2), ("check_in", "shop.py", 3)]
+    assert places(shop, "callers", "charge") == [
+        ("refund", "new.py", 2), ("check_in", "shop.py", 3)]
     (shop.root / "billing.py").unlink()
     assert places(shop, "callees", "refund") == []
 
@@ -168,10 +178,11 @@ def test_a_fragment_says_why_each_branch_stops(shop):
 
 
 def test_a_fragment_keeps_to_its_limits(project):
-    project.write("a.py", "".join(f"def f{i}(): f{i + 1}()\n" for i in range(9)) + "def f9(): pass\n"
+    project.write("a.py", "".join(f"def f{i}(): f{(i + 1) % 20}()\n" for i in range(20))
                   + "".join(f"def g{i}(): pass\n" for i in range(99))
                   + "def wide():\n" + "".join(f"  g{i}()\n" for i in range(99)))
-    assert list(stops(project, "f0").items())[-1] == ("f4", ("limit", "hops"))
+    assert {name: stop for name, stop in stops(project, "f0").items() if stop[0]} == {
+        "f4": ("limit", "hops"), "f16": ("limit", "hops")}
     wide = stops(project, "wide")
     assert len(wide) == 64 and wide["wide"] == ("limit", "nodes")
     assert stops(project, "wide", "--nodes", 200, "--edges", 5)["wide"] == ("limit", "edges")

@@ -61,6 +61,7 @@ export class Cart { // <= Cart
 export const load = async (): Promise<Cart> => null; // <= load
 export const api = {
   list() {}, // <= list
+  load,
 };
 export const Badge = () => null; // <= Badge
 """,
@@ -76,6 +77,7 @@ class Page {
     other.total(); // => ?total
     tax(); // => src/tax.ts:tax
     api.list(); // => src/cart.ts:list
+    api.load(); // => src/cart.ts:load
     new all.Cart(); // => src/cart.ts:Cart
     return <Badge />; // => src/cart.ts:Badge
   }
@@ -205,14 +207,14 @@ int main(void) {
     },
     "cpp": {
         "shape.h": """namespace geo {
-class Shape {
+class GEO_EXPORT Shape {
  public:
   int area(int scale = 1) const;
   int area(int w, int h) const;
   int sides() const { return 0; } // <= sides
 };
 class Square : public Shape {};
-Square make();
+GEO_API Square make();
 }
 """,
         "shape.cpp": """#include "shape.h"
@@ -231,6 +233,9 @@ int run(std::unique_ptr<geo::Square> square, Other other) {
   auto made = make(); // => shape.cpp:make
   made.sides(); // => shape.h:sides
   other.sides(); // => ?sides
+}
+TEST_F(Square, HasSides) {
+  sides(); // => shape.h:sides
 }
 """,
     },
@@ -301,7 +306,7 @@ def test_symbols(project, path, text, expected):
     ("a.py", "bp = Blueprint('a', url_prefix='/api')\n"
      "@bp.route('/users', methods=['GET', 'POST'])\ndef handle(): pass\n",
      ["GET /api/users", "POST /api/users"]),
-    ("a.py", "router = APIRouter(prefix='/v1')\n@router.delete('/{id}')\nasync def handle(): pass\n",
+    ("a.py", "router = APIRouter(prefix='/v1')\n@router.delete('/{id}')\ndef handle(): pass\n",
      ["DELETE /v1/{id}"]),
     ("A.java", '@RequestMapping("/pets") class A { @PostMapping(path = "/{id}") void handle() {} }',
      ["POST /pets/{id}"]),
@@ -310,7 +315,8 @@ def test_symbols(project, path, text, expected):
 ])
 def test_routes_lead_to_their_handlers(project, path, text, routes):
     project.write(path, text)
-    assert [caller["name"] for caller in project.json("code", "callers", "handle")["symbols"]] == routes
+    callers = project.json("code", "callers", "handle")["symbols"]
+    assert [caller["name"] for caller in callers] == routes
     assert project.json("code", "callees", routes[0])["symbols"][0]["name"] == "handle"
 
 

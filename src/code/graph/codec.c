@@ -43,7 +43,7 @@ static void pass_text(codec *pass, const char **text) {
 
 /* A name is mostly the end of the text before it. */
 static void pass_tail(codec *pass, const char *whole, const char **tail) {
-    bool is_tail = *tail && hf_ends(whole, *tail);
+    bool is_tail = whole && *tail && hf_ends(whole, *tail);
     size_t start = pass_size(pass, is_tail ? strlen(whole) - strlen(*tail) + 1 : 0);
     if (start > 0)
         *tail = whole + start - 1;
@@ -95,7 +95,7 @@ static void pass_ref(codec *pass, hf_ref *ref) {
 #define PASS_LIST(pass, list, pass_item)                                                           \
     do {                                                                                           \
         PASS_NUMBER(pass, (list).count);                                                           \
-        if (!(pass)->out)                                                                          \
+        if (!(list).items)                                                                         \
             (list).items = hf_arena_alloc((pass)->arena, (list).count, sizeof *(list).items);      \
         for (size_t i = 0; i < (list).count; i++)                                                  \
             pass_item(pass, &(list).items[i]);                                                     \

@@ -68,9 +68,9 @@ static hf_definitions find_anywhere(hf_graph *graph, const char *name) {
 static hf_definitions find_in_module(hf_graph *graph, const char *name) {
     hf_arena *arena = &graph->req->arena;
     hf_definitions found = {0};
-    hf_str module = {name, 0};
+
     while (found.count == 0 && name[strcspn(name, ".:")]) {
-        module = (hf_str){name, strcspn(name, ".:")};
+        hf_str module = {name, strcspn(name, ".:")};
         name += module.len + strspn(name + module.len, ".:");
         hf_definitions all = find_anywhere(graph, name);
         for (size_t i = 0; i < all.count; i++) {

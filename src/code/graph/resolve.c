@@ -134,9 +134,9 @@ static void add_wired(hf_resolver *resolver, const hf_ref *ref, const char *name
 
 hf_definitions hf_resolve_wired(hf_resolver *resolver, const hf_ref *ref, hf_certainty *certainty) {
     hf_definitions found = {0};
-    for (const char *tail = ref->name; tail;
-         tail = strchr(tail, '.') ? strchr(tail, '.') + 1 : NULL)
-        add_wired(resolver, ref, tail, &found);
+    for (const char *tail = ref->name; *tail; tail++)
+        if (tail == ref->name || tail[-1] == '.')
+            add_wired(resolver, ref, tail, &found);
     /* Unrelated emitters all have an "error", and unrelated files a "name". */
     bool is_plain_word = strspn(ref->name, "abcdefghijklmnopqrstuvwxyz") == strlen(ref->name);
     *certainty = is_plain_word ? HF_GUESS : HF_EXACT;

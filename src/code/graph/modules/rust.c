@@ -79,7 +79,7 @@ static hf_meaning parent_module(hf_resolver *resolver, hf_definition module) {
 
 static hf_meaning crate_root(hf_resolver *resolver, const hf_source *source) {
     hf_meaning module = {HF_IS_FILE, {source}};
-    while (module.kind == HF_IS_FILE && !is_crate_root(resolver, module.at.source->path))
+    while (module.at.source && !is_crate_root(resolver, module.at.source->path))
         module = parent_file(resolver, module.at.source);
     return module;
 }
