@@ -99,6 +99,8 @@ static bool is_verb_here(parser *p) {
 static bool read_verbs(parser *p) {
     bool found = false;
     while (is_verb_here(p)) {
+        p->clause.is_unclear |=
+            hf_str_among(hf_str_of(peek(p, 0)->key), "ran used called passed added");
         absorb(p, HF_W_WE, HF_W_CONSENT);
         found = true;
         bool is_joined = at(p, HF_W_AND) || hf_str_is(peek(p, 0)->text, ",");
@@ -130,6 +132,14 @@ static void read_wording(parser *p) {
 static bool read_means(parser *p, size_t start) {
     size_t end = p->in->at;
     bool is_general = true;
+    p->in->at = start;
+    /* "Never merge with X" forbids X; "no luck with X" does not. */
+    bool forbids_action = p->clause.stance == HF_STANCE_BAN && !has(p, HF_W_BARE) &&
+                          (hf_word_is_verb(peek(p, 0)) || at(p, HF_W_ROUTINE));
+    if (has(p, HF_W_COPULA) || (has(p, HF_W_BARE) && !hf_ends(peek(p, 0)->key, "ing"))) {
+        p->in->at = end;
+        return false;
+    }
     for (p->in->at = start; p->in->at < start + MAX_WORDING && !peek(p, 0)->is_break; p->in->at++) {
         if (at(p, HF_W_DEICTIC) || at(p, HF_W_HEDGE) || at(p, HF_W_REASON))
             break;
@@ -141,8 +151,7 @@ static bool read_means(parser *p, size_t start) {
         p->in->at++;
         hf_things means = hf_things_read(p->in, only(HF_W_USE));
         if (means.count == 0 || means.items[0].kind == HF_THING_PATH || means.items[0].is_routine ||
-            !(is_general ||
-              (p->clause.stance == HF_STANCE_BAN && hf_contains(means.items[0].name, " "))))
+            !(is_general || (forbids_action && hf_contains(means.items[0].name, " "))))
             break;
         hf_roles roles = only(HF_W_USE);
         for (hf_word_role role = 0; role < HF_W_COUNT; role++)
@@ -175,6 +184,14 @@ static void read_objects(parser *p) {
     }
 }
 
+/* "Make sure the tests pass before ..." orders what "the tests pass before ..." only reports. */
+static bool is_ensured(const parser *p) {
+    for (size_t i = 0; i < p->in->at; i++)
+        if (hf_str_among(hf_str_of(p->in->words.items[i].key), "make_sure make_sure_that ensure"))
+            return p->clause.stance != HF_STANCE_BAN;
+    return false;
+}
+
 /* "... is banned", "... must never be edited", "... needs -race", "... is fine now". */
 static void read_predicate(parser *p) {
     hf_clause *clause = &p->clause;
@@ -200,6 +217,8 @@ static void read_predicate(parser *p) {
         absorb(p, HF_W_OUTDATED, HF_W_OUTDATED);
     } else if (at(p, HF_W_NEEDS) && !is_negated) {
         clause->stance = HF_STANCE_WANT;
+        if (has(p, HF_W_MODAL))
+            hf_roles_add(&clause->roles, HF_W_STANDING);
         p->in->at++;
         clause->is_unclear |=
             !hf_tail_read_wrapper(p, &clause->wrappers) && !hf_tail_read_actions(p, &clause->with);
@@ -207,9 +226,12 @@ static void read_predicate(parser *p) {
         clause->stance = is_negated ? HF_STANCE_BAN : HF_STANCE_WANT;
         hf_roles_add(&clause->roles, HF_W_STANDING);
         absorb(p, HF_W_USE, HF_W_PREFIX);
-    } else if (at(p, HF_W_PASSES) && hf_word_is(peek(p, 1), HF_W_BEFORE) && !is_negated) {
+    } else if (at(p, HF_W_PASSES) && hf_word_is(peek(p, 1), HF_W_BEFORE) && is_ensured(p)) {
         clause->stance = HF_STANCE_WANT;
         p->in->at++;
+    } else if (is_negated && at(p, HF_W_USE) && hf_word_is(peek(p, 1), HF_W_STANDING) &&
+               clause->things.items[0].is_known) {
+        absorb(p, HF_W_USE, HF_W_USE); /* "... is not used in this project" */
     } else if (is_negated) {
         clause->is_unclear = true;
     }

@@ -2,116 +2,11 @@
 #include "rules/directive/directive.h"
 
 #include "rules/directive/meaning.h"
+#include "rules/directive/prompt_reader.h"
 
 enum {
-    MAX_SENTENCE_BYTES = 600,
-    MAX_SENTENCES = 200,
     MAX_UNDO_WORDS = 4
 };
-
-typedef struct {
-    const char *text;
-    hf_words words;
-    HF_LIST(hf_clause) clauses;
-    hf_roles marks; /* From clauses that hold nothing else, and from a heading above it. */
-    bool is_void;   /* A question, or under a heading that makes it someone else's. */
-    bool sets_task;
-} sentence;
-
-typedef struct {
-    hf_arena *arena;
-    hf_vocabulary vocabulary;
-    HF_LIST(sentence) sentences;
-    hf_things topic;
-    size_t now; /* The sentence being read. */
-    hf_directives found;
-} reader;
-
-/* --- Sentences --- */
-
-static void add_marks(hf_roles *marks, hf_roles more) {
-    for (hf_word_role role = HF_W_STANDING; role <= HF_W_RETRACT; role++)
-        if (hf_roles_have(more, role))
-            hf_roles_add(marks, role);
-}
-
-static bool is_only_marks(const hf_clause *clause) {
-    return !clause->is_unclear && clause->things.count == 0 && !clause->wording;
-}
-
-/* "use npm?" and "we never use npm, right?" ask; "could you not use npm?" does not. */
-static bool is_question(const sentence *s) {
-    const hf_words *in = &s->words;
-    size_t count = in->words.count;
-    bool has_mark = hf_ends(s->text, "?") && !hf_ends(s->text, " ?");
-    size_t last = count - (count > 0 && in->words.items[count - 1].is_break);
-    if (last > 1 && hf_word_is(&in->words.items[last - 1], HF_W_DOUBT) &&
-        in->words.items[last - 2].is_break)
-        return true;
-    for (size_t i = s->clauses.count; has_mark && i-- > 0;) {
-        const hf_clause *clause = &s->clauses.items[i];
-        if (clause->is_unclear || clause->things.count > 0)
-            return !hf_words_have(in, HF_W_POLITE) && (i == 0 || !clause->is_unclear);
-    }
-    return false;
-}
-
-static void read_clauses(reader *r, sentence *s) {
-    hf_words *in = &s->words;
-    while (in->at < in->words.count) {
-        if (hf_words_peek(in, 0)->is_break) {
-            in->at++;
-            continue;
-        }
-        size_t start = in->at;
-        hf_clause clause = hf_clause_read(in, &r->topic);
-        bool is_hedged = false;
-        for (size_t i = start; i < HF_MIN(in->at, in->words.count); i++)
-            is_hedged |= clause.is_unclear && hf_word_is(&in->words.items[i], HF_W_HEDGE);
-        s->sets_task |=
-            hf_word_is(&in->words.items[start], HF_W_TASK) && clause.stance != HF_STANCE_BAN;
-        if (is_hedged) {
-            hf_roles_add(&s->marks, HF_W_HEDGE);
-            return;
-        }
-        if (is_only_marks(&clause))
-            add_marks(&s->marks, clause.roles);
-        if (clause.things.count > 0 && !clause.has_pronoun)
-            r->topic = clause.is_subject ? clause.things : (hf_things){0};
-        *HF_PUSH(r->arena, &s->clauses) = clause;
-    }
-}
-
-static bool holds_only_marks(const sentence *s) {
-    for (size_t i = 0; i < s->clauses.count; i++)
-        if (!is_only_marks(&s->clauses.items[i]))
-            return false;
-    return !hf_roles_have(s->marks, HF_W_HEDGE);
-}
-
-static void read_sentences(reader *r, const hf_strings *texts) {
-    sentence heading = {0};
-    for (size_t i = 0; i < HF_MIN(texts->count, MAX_SENTENCES); i++) {
-        const char *text = texts->items[i];
-        if (hf_str_of(text).len > MAX_SENTENCE_BYTES)
-            continue;
-        sentence s = {.text = text, .words = hf_words_of(&r->vocabulary, text)};
-        const hf_thing *topic = r->topic.items;
-        read_clauses(r, &s);
-        if (r->topic.items == topic && !holds_only_marks(&s))
-            r->topic = (hf_things){0};
-        s.is_void = is_question(&s) || hf_roles_have(heading.marks, HF_W_HEDGE);
-        if (hf_ends(text, ":")) {
-            for (size_t j = 0; j < s.words.words.count; j++)
-                add_marks(&s.marks, s.words.words.items[j].roles);
-            heading = s;
-        } else if (holds_only_marks(&s) && r->sentences.count > 0) {
-            add_marks(&r->sentences.items[r->sentences.count - 1].marks, s.marks);
-        }
-        add_marks(&s.marks, heading.marks);
-        *HF_PUSH(r->arena, &r->sentences) = s;
-    }
-}
 
 /* --- What a clause orders --- */
 
@@ -207,6 +102,9 @@ static void add_ban(reader *r, const hf_clause *clause, const hf_things *things,
                 hf_json_set_strings(matcher, "without_wrappers", &offer->wrappers);
         }
     }
+    if (things->items[0].is_routine && hf_clause_has(clause, HF_W_CEASE) &&
+        hf_clause_has(clause, HF_W_RUN))
+        ban->scope = HF_SCOPE_SESSION; /* "Stop running the tests" */
     /* "Fix the parser, but don't touch lexer.c" is about that task. */
     if (things->items[0].kind == HF_THING_PATH && current(r)->sets_task && !is_firm(r, clause))
         ban->scope = HF_SCOPE_SESSION;
@@ -218,6 +116,12 @@ static bool add_prerequisites(reader *r, const hf_clause *clause, const hf_thing
     hf_clause plain = {0};
     hf_json *matcher = hf_meaning_of_use(in, &plain, guarded);
     size_t count = r->found.count;
+    /* "Run the build before the tests" is the order of one task. */
+    hf_strings heads = hf_json_strings(r->arena, guarded->items[0].matcher, "command");
+    bool hands_over =
+        heads.count > 0 && (hf_starts(heads.items[0], "git ") || hf_starts(heads.items[0], "gh "));
+    if (!hands_over && !is_marked(r, clause, HF_W_STANDING))
+        return false;
     for (size_t i = 0; matcher && i < needed->count; i++) {
         hf_things one = {.items = &needed->items[i], .count = 1};
         if (one.items->kind != HF_THING_COMMAND)
@@ -260,6 +164,16 @@ static void read_ban(reader *r, const hf_clause *clause) {
                        hf_term_is(offer->things.items[0].term, HF_W_RIVALS);
     if ((is_fragment && !is_replaced) || (clause->has_narrow_purpose && !is_replaced))
         return;
+    /* "No git repo here" and "we replaced getUser()" only report. */
+    bool is_bare =
+        hf_clause_has(clause, HF_W_BARE) && !hf_roles_within(clause->roles, HF_W_USE, HF_W_PREFIX);
+    bool is_doubtful =
+        hf_clause_has(clause, HF_W_HERE) ||
+        (thing->term && thing->kind == HF_THING_COMMAND && !hf_contains(thing->name, " -") &&
+         (hf_contains(thing->name, " ") || current(r)->clauses.count > 1));
+    if ((is_bare && is_doubtful && !offer && !is_firm(r, clause)) ||
+        (hf_clause_has(clause, HF_W_DROPPED) && !thing->is_known))
+        return;
     if (is_firm(r, clause) || lasts_by_nature(clause, thing))
         add_ban(r, clause, &clause->things, offer);
 }
@@ -270,9 +184,10 @@ static void read_replacement(reader *r, const hf_clause *clause) {
     const hf_thing *wanted = clause->things.count ? &clause->things.items[0] : &(hf_thing){0};
     bool is_kin = are_kin(wanted->term, rival->term);
     bool is_alike = wanted->kind == rival->kind || rival->kind != HF_THING_COMMAND;
-    bool lasts = is_firm(r, clause) || is_kin ||
-                 (hf_clause_has(clause, HF_W_USE) && is_alike && !rival->is_routine &&
-                  (rival->is_known || rival->kind == HF_THING_FLAG || clause->places.count > 0));
+    bool lasts =
+        is_firm(r, clause) || is_kin ||
+        (hf_clause_has(clause, HF_W_USE) && is_alike && !rival->is_routine &&
+         (rival->is_known || hf_starts(wanted->name, rival->name) || clause->places.count > 0));
     bool is_whole =
         !clause->has_narrow_purpose || (is_kin && hf_term_is(wanted->term, HF_W_RIVALS));
     if (lasts && is_whole && (clause->stance == HF_STANCE_WANT || is_kin))
@@ -311,6 +226,10 @@ static void read_demand(reader *r, const hf_clause *clause) {
     if (clause->has_narrow_purpose || !is_firm(r, clause))
         return;
     hf_json *matcher = hf_meaning_of_omission(in, clause);
+    /* "We run pytest -x" may be one way among others; "we use uv run pytest" is the way. */
+    if (matcher && !is_marked(r, clause, HF_W_STANDING) && hf_clause_has(clause, HF_W_WE) &&
+        !hf_json_get(matcher, "without_wrappers"))
+        return;
     bool is_choice =
         !matcher && !hf_clause_has(clause, HF_W_RUN) && !bans_nearby(r, clause->things.items);
     if (is_choice)
@@ -428,7 +347,7 @@ hf_directives hf_directives_read(hf_arena *arena, const hf_strings *sentences,
     hf_thing call = rejected ? hf_thing_of_command(&none, rejected) : (hf_thing){0};
     if (call.kind)
         *HF_PUSH(arena, &r.topic) = call;
-    read_sentences(&r, sentences);
+    hf_sentences_read(&r, sentences);
     for (r.now = 0; r.now < r.sentences.count; r.now++) {
         const sentence *s = current(&r);
         if (s->is_void || read_undo(&r))

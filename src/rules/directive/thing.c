@@ -63,7 +63,10 @@ static const char *pattern_of(hf_words *in, hf_str text) {
         return name + 1;
     bool is_extension = name[0] == '.' && !hf_equal(name, ".env") &&
                         hf_term_is(hf_words_term(in, hf_str_of(name + 1)), HF_W_EXTENSION);
-    return is_extension ? hf_format(in->arena, "*%s", name) : name;
+    bool is_suffix = hf_starts(name, "_test.") || hf_starts(name, "_spec.") ||
+                     hf_starts(name, ".test.") || hf_starts(name, ".spec.") ||
+                     hf_starts(name, ".d.") || hf_starts(name, ".pb.");
+    return is_extension || is_suffix ? hf_format(in->arena, "*%s", name) : name;
 }
 
 static void skip_nouns(hf_words *in) {
@@ -351,6 +354,10 @@ hf_thing hf_thing_read(hf_words *in, hf_roles verb) {
         skip_nouns(in);
     else
         in->at = start;
+    /* "the deploy script ./deploy.sh": the name says more than the description. */
+    const hf_word *name = hf_words_peek(in, 0);
+    if (thing.is_routine && (name->is_quoted || hf_str_starts(name->text, "./")))
+        return hf_thing_read(in, verb);
     return thing;
 }
 
