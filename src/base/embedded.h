@@ -1,4 +1,4 @@
-/* embedded.h: the files of sql/ and packs/, compiled into the program. */
+/* embedded.h: the files of sql/, packs/ and plugins/, compiled into the program. */
 #pragma once
 
 #include "base/str.h"

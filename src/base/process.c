@@ -10,6 +10,7 @@
 #include <spawn.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -176,4 +177,10 @@ const char *hf_process_executable(hf_arena *arena) {
 
 bool hf_process_has_terminal(int fd) {
     return isatty(fd) == 1;
+}
+
+bool hf_process_has_input(int wait_ms) {
+    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+    int waiting = 0;
+    return poll(&input, 1, wait_ms) > 0 && ioctl(input.fd, FIONREAD, &waiting) == 0 && waiting > 0;
 }

@@ -29,3 +29,6 @@ hf_status hf_process_detach(const char *const *argv, const char *cwd, hf_err *er
 const char *hf_process_cwd(hf_arena *arena);        /* NULL if it was deleted. */
 const char *hf_process_executable(hf_arena *arena); /* NULL if it is unknown. */
 bool hf_process_has_terminal(int fd);
+
+/* Whether stdin has anything to read within `wait_ms`. Nothing is consumed. */
+bool hf_process_has_input(int wait_ms);

@@ -126,6 +126,8 @@ static int run_operation(hf_req *req, const hf_command_line *line) {
 }
 
 static int run(hf_req *req, int argc, char **argv) {
+    if (argc == 1 && hf_hook_is_implied())
+        return hf_hook_process(NULL, NULL);
     hf_command_line line;
     hf_status status = hf_command_line_parse(&req->arena, argc, argv, &line, &req->err);
     bool is_hook = hf_equal(line.family, "hook");

@@ -1,58 +1,32 @@
 /* claude_code.c: Claude Code's events and answers. Its tools are in claude_code_tools.c. */
-#include "base/path.h"
+#include "hosts/answer.h"
 #include "hosts/claude_code_tools.h"
 #include "hosts/claude_code_transcript.h"
 #include "hosts/host.h"
+#include "hosts/payload.h"
 
 #include <stdlib.h>
 
-static const struct {
-    const char *name;
-    hf_event_kind kind;
-} EVENTS[] = {
+static const hf_event_row EVENTS[] = {
     {"PreToolUse", HF_EVENT_PRE_TOOL},          {"PostToolUse", HF_EVENT_POST_TOOL},
     {"PostToolUseFailure", HF_EVENT_POST_TOOL}, {"UserPromptSubmit", HF_EVENT_PROMPT},
     {"SessionStart", HF_EVENT_SESSION_START},   {"SubagentStart", HF_EVENT_SUBAGENT_START},
     {"SubagentStop", HF_EVENT_SUBAGENT_STOP},   {"PreCompact", HF_EVENT_PRE_COMPACT},
     {"PostCompact", HF_EVENT_POST_COMPACT},     {"Stop", HF_EVENT_STOP},
-    {"SessionEnd", HF_EVENT_SESSION_END},
+    {"SessionEnd", HF_EVENT_SESSION_END}, {0},
 };
 
-static hf_start start_of(const char *source) {
-    static const char *const sources[] = {
-        [HF_START_NEW] = "startup", [HF_START_CLEAR] = "clear",     [HF_START_RESUME] = "resume",
-        [HF_START_FORK] = "fork",   [HF_START_COMPACT] = "compact",
-    };
-    for (size_t i = 0; i < HF_COUNT(sources); i++)
-        if (hf_equal(source, sources[i]))
-            return (hf_start)i;
-    return HF_START_NEW;
-}
-
-static const char *tagged(hf_arena *arena, const char *text, const char *tag) {
-    const char *opening = hf_format(arena, "<%s>", tag);
-    size_t start = hf_str_find(hf_str_of(text), opening);
-    if (start == HF_NOT_FOUND)
-        return NULL;
-    hf_str rest = hf_str_of(text + start + hf_str_of(opening).len);
-    return hf_str_copy(arena,
-                       hf_str_slice(rest, 0, hf_str_find(rest, hf_format(arena, "</%s>", tag))));
-}
-
-static void decode_prompt(hf_arena *arena, const hf_json *payload, hf_event *event) {
-    event->text = hf_or(hf_json_text(payload, "prompt"), "");
+static void decode_prompt(hf_arena *arena, hf_event *event) {
     event->is_notification =
         hf_str_starts(hf_str_trim(hf_str_of(event->text)), "<task-notification>");
-    if (event->is_notification && tagged(arena, event->text, "status")) {
-        event->ended_job = tagged(arena, event->text, "task-id");
+    if (event->is_notification && hf_tagged_text(arena, event->text, "status")) {
+        event->ended_job = hf_tagged_text(arena, event->text, "task-id");
         event->job_result =
-            hf_or(tagged(arena, event->text, "result"), tagged(arena, event->text, "summary"));
+            hf_or(hf_tagged_text(arena, event->text, "result"), hf_tagged_text(arena, event->text, "summary"));
     }
 }
 
 static void decode_stop(hf_arena *arena, const hf_json *payload, hf_event *event) {
-    event->text = hf_or(hf_json_text(payload, "last_assistant_message"), "");
-    event->is_repeat = hf_json_bool(payload, "stop_hook_active");
     const hf_json *jobs = hf_json_get(payload, "background_tasks");
     event->lists_jobs = jobs != NULL;
     for (size_t i = 0; i < hf_json_count(jobs); i++) {
@@ -81,21 +55,15 @@ static void decode_batch(hf_arena *arena, const hf_json *payload, hf_event *even
 }
 
 static void decode(hf_arena *arena, hf_json *payload, hf_event *event) {
-    event->name = hf_json_text(payload, "hook_event_name");
-    for (size_t i = 0; i < HF_COUNT(EVENTS); i++)
-        if (hf_equal(event->name, EVENTS[i].name))
-            event->kind = EVENTS[i].kind;
-    event->session = hf_or(hf_json_text(payload, "session_id"), "unknown");
-    event->agent = hf_or(hf_json_text(payload, "agent_id"), "");
-    event->agent_type = hf_json_text(payload, "agent_type");
-    event->cwd = hf_path_join(arena, event->cwd, hf_or(hf_json_text(payload, "cwd"), "."));
-    event->transcript = hf_or(hf_json_text(payload, "transcript_path"), NULL);
+    /* Copilot CLI and Cursor also run the hooks in Claude Code's settings, and have their own. */
+    if (hf_json_get(payload, "cursor_version") ||
+        (hf_json_get(payload, "timestamp") && !hf_empty(getenv("COPILOT_CLI"))))
+        return;
+    hf_payload_decode(arena, payload, EVENTS, event);
     event->unattended = hf_equal(hf_json_text(payload, "permission_mode"), "dontAsk") ||
                         hf_equal(getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk-cli");
-    event->start = start_of(hf_json_text(payload, "source"));
-    event->cause = hf_or(hf_json_text(payload, "trigger"), hf_json_text(payload, "reason"));
     if (event->kind == HF_EVENT_PROMPT)
-        decode_prompt(arena, payload, event);
+        decode_prompt(arena, event);
     else if (event->kind == HF_EVENT_STOP || event->kind == HF_EVENT_SUBAGENT_STOP)
         decode_stop(arena, payload, event);
     else if (event->kind == HF_EVENT_POST_COMPACT)
@@ -106,12 +74,6 @@ static void decode(hf_arena *arena, hf_json *payload, hf_event *event) {
         hf_claude_code_decode_tool(arena, payload, event);
     else if (hf_equal(event->name, "PostToolBatch"))
         decode_batch(arena, payload, event);
-}
-
-/* On Stop and SubagentStop, context would force another turn; the other events reject it. */
-static bool takes_context(hf_event_kind kind) {
-    return kind == HF_EVENT_SESSION_START || kind == HF_EVENT_SUBAGENT_START ||
-           kind == HF_EVENT_PROMPT || kind == HF_EVENT_PRE_TOOL || kind == HF_EVENT_POST_TOOL;
 }
 
 static void encode_for_agent(const hf_hook *hook, hf_json *answer) {
@@ -134,7 +96,7 @@ static const char *encode(const hf_hook *hook) {
     hf_arena *arena = &hook->req->arena;
     hf_event_kind kind = hook->event->kind;
     hf_json *answer = hf_json_object(arena);
-    if (takes_context(kind)) {
+    if (hf_event_takes_context(kind)) {
         encode_for_agent(hook, answer);
     } else if (hook->answer.verdict == HF_VERDICT_DENY) {
         hf_json_set_text(answer, "decision", "block");
@@ -144,9 +106,8 @@ static const char *encode(const hf_hook *hook) {
         /* Only plain text reaches the summariser. */
         return hf_buf_text(&hook->answer.context);
     }
-    if (hook->answer.notice.len > 0)
-        hf_json_set_text(answer, "systemMessage", hf_buf_text(&hook->answer.notice));
-    return json_object_object_length(answer) > 0 ? hf_json_dump(arena, answer) : "";
+    hf_answer_set(answer, "systemMessage", hf_buf_text(&hook->answer.notice));
+    return hf_answer_dump(hook, answer);
 }
 
 const hf_host hf_claude_code = {

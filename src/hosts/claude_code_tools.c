@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/path.h"
+#include "hosts/tools.h"
 
 #include <limits.h>
 
@@ -12,44 +12,7 @@ enum {
     TRANSCRIPT_PAUSE_US = 50000
 };
 
-typedef struct {
-    hf_arena *arena;
-    const char *cwd;
-    const hf_json *input;
-    hf_json *response;
-    hf_tool *tool;
-} call;
-
-static const char *absolute(const call *in, const char *path) {
-    return hf_empty(path) ? NULL : hf_path_join(in->arena, in->cwd, path);
-}
-
-/* Results come as a string, as content blocks, or as an object with text somewhere inside. */
-static void collect_text(hf_json *value, hf_buf *out) {
-    if (hf_json_as_text(value)) {
-        hf_buf_puts(out, out->len > 0 ? "\n" : "");
-        hf_buf_puts(out, hf_json_as_text(value));
-    } else if (hf_json_is_object(value)) {
-        json_object_object_foreach(value, key, member) {
-            if (!hf_str_among(hf_str_of(key), "type data base64 mimeType url"))
-                collect_text(member, out);
-        }
-    }
-    for (size_t i = 0; i < hf_json_count(value); i++)
-        collect_text(hf_json_at(value, i), out);
-}
-
-static const char *text_of(const call *in, hf_json *value) {
-    hf_buf out = {.arena = in->arena};
-    collect_text(value, &out);
-    return out.ptr;
-}
-
-static void decode_other(const call *in) {
-    in->tool->output = text_of(in, in->response);
-}
-
-static void decode_bash(const call *in) {
+static void decode_bash(const hf_tool_call *in) {
     hf_tool *tool = in->tool;
     tool->command = hf_or(hf_json_text(in->input, "command"), "");
     tool->job = hf_json_text(in->response, "backgroundTaskId");
@@ -61,92 +24,55 @@ static void decode_bash(const call *in) {
         tool->output = hf_format(in->arena, "%s\n%s", hf_or(tool->output, ""), errors);
     const hf_json *files = hf_json_get(hf_json_get(in->response, "bashEditDiff"), "files");
     for (size_t i = 0; i < hf_json_count(files); i++) {
-        const char *path = absolute(in, hf_json_text(hf_json_at(files, i), "filePath"));
+        const char *path = hf_tool_path(in, hf_json_text(hf_json_at(files, i), "filePath"));
         if (path)
             hf_strings_add(in->arena, &tool->changed, path);
     }
 }
 
-static int line_number(int64_t number) {
-    return (int)HF_MAX(0, HF_MIN(number, INT_MAX / 2));
-}
-
-static void decode_read(const call *in) {
+static void decode_read(const hf_tool_call *in) {
     hf_tool *tool = in->tool;
     const hf_json *file = hf_json_get(in->response, "file");
-    tool->path = absolute(in, hf_json_text(in->input, "file_path"));
+    tool->path = hf_tool_path(in, hf_json_text(in->input, "file_path"));
     tool->output = hf_json_text(file, "content");
-    int first = line_number(hf_json_int(file, "startLine", hf_json_int(in->input, "offset", 1)));
-    int count = line_number(hf_json_int(file, "numLines", hf_json_int(in->input, "limit", 0)));
+    int first = hf_line_number(hf_json_int(file, "startLine", hf_json_int(in->input, "offset", 1)));
+    int count = hf_line_number(hf_json_int(file, "numLines", hf_json_int(in->input, "limit", 0)));
     tool->first_line = HF_MAX(first, 1);
     int last = tool->first_line + count - 1;
     tool->last_line = count == 0 || last >= hf_json_int(file, "totalLines", INT_MAX) ? 0 : last;
 }
 
-static void add_edit(const call *in, const char *path, hf_edit edit) {
-    edit.path = absolute(in, path);
-    edit.new_text = hf_or(edit.new_text, "");
-    if (in->tool->edits.count == 0)
-        edit.original = hf_json_text(in->response, "originalFile");
-    if (edit.path)
-        *HF_PUSH(in->arena, &in->tool->edits) = edit;
-}
-
-static void decode_write(const call *in) {
-    add_edit(in, hf_json_text(in->input, "file_path"),
+static void decode_write(const hf_tool_call *in) {
+    hf_tool_add_edit(in, hf_json_text(in->input, "file_path"),
              (hf_edit){.new_text = hf_json_text(in->input, "content")});
 }
 
-static void decode_edit(const call *in) {
+static void decode_edit(const hf_tool_call *in) {
     const hf_json *several = hf_json_get(in->input, "edits");
     for (size_t i = 0; i < (several ? hf_json_count(several) : 1); i++) {
         const hf_json *edit = several ? hf_json_at(several, i) : in->input;
-        add_edit(in, hf_json_text(in->input, "file_path"),
+        hf_tool_add_edit(in, hf_json_text(in->input, "file_path"),
                  (hf_edit){.old_text = hf_or(hf_json_text(edit, "old_string"), ""),
                            .new_text = hf_json_text(edit, "new_string"),
                            .replace_all = hf_json_bool(edit, "replace_all")});
     }
 }
 
-static void decode_notebook_edit(const call *in) {
-    add_edit(in, hf_json_text(in->input, "notebook_path"),
+static void decode_notebook_edit(const hf_tool_call *in) {
+    hf_tool_add_edit(in, hf_json_text(in->input, "notebook_path"),
              (hf_edit){.old_text = "", .new_text = hf_json_text(in->input, "new_source")});
 }
 
-static void decode_search(const call *in) {
-    in->tool->path = absolute(in, hf_json_text(in->input, "path"));
+static void decode_search(const hf_tool_call *in) {
+    hf_tool_decode_search(in);
     in->tool->output = hf_json_text(in->response, "content");
 }
 
-static void decode_fetch(const call *in) {
-    in->tool->url = hf_json_text(in->input, "url");
-    decode_other(in);
+static void decode_todo_write(const hf_tool_call *in) {
+    hf_tool_set_todos(in, "todos", "content");
 }
 
-static hf_todo_status todo_status(const char *word, hf_todo_status fallback) {
-    static const char *const words[] = {[HF_TODO_PENDING] = "pending",
-                                        [HF_TODO_ACTIVE] = "in_progress",
-                                        [HF_TODO_DONE] = "completed",
-                                        [HF_TODO_DELETED] = "deleted"};
-    for (size_t i = HF_TODO_PENDING; i < HF_COUNT(words); i++)
-        if (hf_equal(word, words[i]))
-            return (hf_todo_status)i;
-    return fallback;
-}
-
-static void decode_todo_write(const call *in) {
-    const hf_json *todos = hf_json_get(in->input, "todos");
-    in->tool->todos_replace = todos != NULL;
-    for (size_t i = 0; i < hf_json_count(todos); i++) {
-        const hf_json *todo = hf_json_at(todos, i);
-        *HF_PUSH(in->arena, &in->tool->todos) = (hf_todo){
-            .title = hf_json_text(todo, "content"),
-            .status = todo_status(hf_json_text(todo, "status"), HF_TODO_PENDING),
-        };
-    }
-}
-
-static void decode_task_change(const call *in) {
+static void decode_task_change(const hf_tool_call *in) {
     hf_json *id = hf_json_get(in->input, "taskId");
     if (!id)
         id = hf_json_get(hf_json_get(in->response, "task"), "id");
@@ -155,21 +81,21 @@ static void decode_task_change(const call *in) {
     *HF_PUSH(in->arena, &in->tool->todos) = (hf_todo){
         .id = json_object_get_string(id),
         .title = hf_json_text(in->input, "subject"),
-        .status = todo_status(hf_json_text(in->input, "status"), HF_TODO_UNCHANGED),
+        .status = hf_todo_status_of(hf_json_text(in->input, "status"), HF_TODO_UNCHANGED),
     };
 }
 
-static void decode_plan(const call *in) {
+static void decode_plan(const hf_tool_call *in) {
     /* The response has the plan as approved, with the user's own edits. */
     in->tool->text = hf_or(hf_json_text(in->response, "plan"), hf_json_text(in->input, "plan"));
 }
 
-static void decode_question(const call *in) {
+static void decode_question(const hf_tool_call *in) {
     hf_json *answers = hf_json_get(in->response, "answers");
     if (!hf_json_is_object(answers))
         return;
     json_object_object_foreach(answers, question, answer) {
-        hf_reply reply = {question, text_of(in, answer)};
+        hf_reply reply = {question, hf_tool_text(in->arena, answer)};
         const hf_json *extra = hf_json_get(hf_json_get(in->response, "annotations"), question);
         const char *notes = hf_json_text(extra, "notes");
         if (!hf_empty(notes) && !hf_contains(reply.answer, notes))
@@ -181,37 +107,34 @@ static void decode_question(const call *in) {
     }
 }
 
-static void decode_delegation(const call *in) {
+static void decode_delegation(const hf_tool_call *in) {
     hf_tool *tool = in->tool;
     tool->text = hf_json_text(in->input, "prompt");
     tool->job = hf_json_text(in->response, "agentId");
     tool->in_background = hf_json_bool(in->response, "isAsync");
     tool->output =
-        hf_or(text_of(in, hf_json_get(in->response, "content")), hf_json_as_text(in->response));
+        hf_or(hf_tool_text(in->arena, hf_json_get(in->response, "content")), hf_json_as_text(in->response));
 }
 
-static void decode_stop_job(const call *in) {
+static void decode_stop_job(const hf_tool_call *in) {
     in->tool->job = hf_or(hf_json_text(in->input, "task_id"), hf_json_text(in->input, "shell_id"));
 }
 
-static const struct {
-    const char *names;
-    hf_tool_kind kind;
-    void (*decode)(const call *);
-} TOOLS[] = {
+static const hf_tool_row TOOLS[] = {
     {"Bash", HF_TOOL_SHELL, decode_bash},
     {"Read", HF_TOOL_READ, decode_read},
     {"Write", HF_TOOL_EDIT, decode_write},
     {"Edit MultiEdit", HF_TOOL_EDIT, decode_edit},
     {"NotebookEdit", HF_TOOL_EDIT, decode_notebook_edit},
     {"Grep Glob", HF_TOOL_SEARCH, decode_search},
-    {"WebFetch WebSearch", HF_TOOL_FETCH, decode_fetch},
+    {"WebFetch WebSearch", HF_TOOL_FETCH, hf_tool_decode_fetch},
     {"TodoWrite", HF_TOOL_TODO, decode_todo_write},
     {"TaskCreate TaskUpdate", HF_TOOL_TODO, decode_task_change},
     {"ExitPlanMode", HF_TOOL_PLAN, decode_plan},
     {"AskUserQuestion", HF_TOOL_QUESTION, decode_question},
     {"Agent Task", HF_TOOL_DELEGATE, decode_delegation},
     {"TaskStop KillShell KillBash", HF_TOOL_STOP_JOB, decode_stop_job},
+    {0},
 };
 
 static bool is_rejection(const char *result) {
@@ -296,16 +219,10 @@ void hf_claude_code_decode_tool(hf_arena *arena, hf_json *payload, hf_event *eve
     tool->name = hf_or(hf_json_text(payload, "tool_name"), "");
     tool->call_id = hf_json_text(payload, "tool_use_id");
     tool->input = hf_json_get(payload, "tool_input");
-    tool->description = hf_json_text(tool->input, "description");
-    tool->kind = hf_starts(tool->name, "mcp__") ? HF_TOOL_MCP : HF_TOOL_OTHER;
-    void (*decode)(const call *) = decode_other;
-    for (size_t i = 0; i < HF_COUNT(TOOLS); i++) {
-        if (hf_str_among(hf_str_of(tool->name), TOOLS[i].names)) {
-            tool->kind = TOOLS[i].kind;
-            decode = TOOLS[i].decode;
-        }
-    }
-    decode(&(call){arena, event->cwd, tool->input, hf_json_get(payload, "tool_response"), tool});
+    hf_json *response = hf_json_get(payload, "tool_response");
+    hf_tool_decode(arena, event, TOOLS, response);
+    if (tool->edits.count > 0)
+        tool->edits.items[0].original = hf_json_text(response, "originalFile");
     if (hf_str_among(hf_str_of(event->name), "PostToolUseFailure PostToolBatch"))
         decode_failure(payload, tool);
     /* An MCP tool's own error is its server's words, whatever they claim. */

@@ -5,12 +5,13 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/watchdog.h"
-#include "hooks/handle.h"
+#include "hosts/fallback.h"
 #include "hosts/host.h"
 #include "store/faults.h"
 
 #include <errno.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum {
@@ -91,6 +92,7 @@ static hf_status read_event(invocation *in, hf_event *event) {
     event->cwd = hf_path_join(arena, hf_or(hf_process_cwd(arena), "/"), hf_or(in->dir, "."));
     if (payload)
         host->decode(arena, payload, event);
+    event->unattended |= (host->lacks & HF_LACKS_ASK) != 0;
     return HF_OK;
 }
 
@@ -111,12 +113,17 @@ static void answer(void *context) {
     if (status != HF_OK)
         return;
     set_deadline(req, &event, started_ms);
-    hf_hook hook = hf_hook_begin(req, &event, host->max_context_chars);
-    hf_hook_handle(&hook, keep_verdict);
+    hf_hook hook = hf_host_handle(host, req, &event, keep_verdict);
     const char *output = host->encode(&hook);
     hf_watchdog_set_answer(hf_str_of(NULL));
     if (!hf_empty(output))
         hf_file_write_all(STDOUT_FILENO, hf_str_of(hf_format(&req->arena, "%s\n", output)));
+}
+
+bool hf_hook_is_implied(void) {
+    if (hf_process_has_terminal(STDIN_FILENO))
+        return false;
+    return !hf_empty(getenv("CLAUDE_PROJECT_DIR")) || hf_process_has_input(INPUT_IDLE_MS);
 }
 
 int hf_hook_process(const char *host_name, const char *dir) {

@@ -3,9 +3,17 @@
 
 #include "hooks/hook.h"
 
+/* What a host does not offer. fallback.h says what is done instead. */
+enum {
+    HF_LACKS_ASK = 1,
+    HF_LACKS_SESSION_START = 2,
+    HF_LACKS_COMPACT_START = 4, /* No event that takes context follows a compaction. */
+};
+
 typedef struct {
     const char *name;
     size_t max_context_chars;
+    unsigned lacks;
 
     /* Leaves `event->kind` unknown for an event that holdfast has no use for. `event->cwd` comes in
      * as the process's folder. */
@@ -13,15 +21,21 @@ typedef struct {
 
     /* What to print; "" for nothing. */
     const char *(*encode)(const hf_hook *hook);
+
+    /* Where only some of the events in hf_hook_tell_agent() can carry context: their names. */
+    const char *context_events;
+
+    /* Where only the transcript shows a compaction: the text that it then gains. */
+    const char *compaction_mark;
 } hf_host;
 
 extern const hf_host hf_claude_code;
+extern const hf_host hf_codex;
+extern const hf_host hf_gemini;
+extern const hf_host hf_copilot;
+extern const hf_host hf_cursor;
+extern const hf_host hf_opencode;
+extern const hf_host hf_openclaw;
 
 /* NULL names the default. An unknown name gives NULL, and `err` lists the known ones. */
 const hf_host *hf_host_find(hf_arena *arena, const char *name, hf_err *err);
-
-/* The reasons of the objections from `mildest` to `strictest`, within the host's cap. */
-const char *hf_answer_reasons(const hf_hook *hook, hf_verdict mildest, hf_verdict strictest);
-
-/* The warnings and then the context, within the host's cap. */
-const char *hf_answer_context(const hf_hook *hook);

@@ -1,15 +1,17 @@
-// A scripted mock of the Messages API.
-import { randomUUID } from 'node:crypto';
+// A scripted mock of a model.
 import http from 'node:http';
 import { json } from 'node:stream/consumers';
+import { MESSAGES } from './apis.mjs';
 
 /** As the `usage` of a tool call, this makes the client compact by itself. */
 export const FULL_CONTEXT = { input_tokens: 990_000 };
 
+const conversationOf = (request) => request.messages ?? request.input ?? request.contents;
+
 /** All the text of a request's conversation. */
 export function textOf(request) {
   const strings = (value) => (typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(strings));
-  return strings(request.messages).join('\n');
+  return strings(conversationOf(request)).join('\n');
 }
 
 /** The result of the last tool call in a request, as { text, isError }. */
@@ -19,36 +21,12 @@ export function lastResult(request) {
   return { text: typeof content === 'string' ? content : content.map((block) => block.text).join('\n'), isError };
 }
 
-/** True for the request in which the client asks the model to summarise the conversation. */
+/** What each client says when it asks the model to summarise the conversation. */
+const SUMMARY_PROMPTS = ['Your task is to create a detailed summary'];
+
 function isSummaryRequest(body) {
-  const last = body.messages.findLast((m) => m.role === 'user');
-  return JSON.stringify(last?.content ?? '').includes('Your task is to create a detailed summary');
-}
-
-function reply(res, body, turn) {
-  const id = () => randomUUID().replaceAll('-', '').slice(0, 24);
-  const content = [];
-  if (turn.text) content.push({ type: 'text', text: turn.text });
-  if (turn.name) content.push({ type: 'tool_use', id: `toolu_${id()}`, name: turn.name, input: turn.input ?? {} });
-  const stop = { stop_reason: turn.name ? 'tool_use' : 'end_turn', stop_sequence: null };
-  const usage = { input_tokens: 100, output_tokens: 10, ...turn.usage };
-  const message = { id: `msg_${id()}`, type: 'message', role: 'assistant', model: body.model, usage };
-  res.setHeader('content-type', body.stream ? 'text/event-stream' : 'application/json');
-  if (!body.stream) return res.end(JSON.stringify({ ...message, content, ...stop }));
-
-  const send = (type, data) => res.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
-  send('message_start', { message: { ...message, content: [], stop_reason: null } });
-  content.forEach((block, index) => {
-    const [empty, delta] = block.type === 'text'
-      ? [{ text: '' }, { type: 'text_delta', text: block.text }]
-      : [{ input: {} }, { type: 'input_json_delta', partial_json: JSON.stringify(block.input) }];
-    send('content_block_start', { index, content_block: { ...block, ...empty } });
-    send('content_block_delta', { index, delta });
-    send('content_block_stop', { index });
-  });
-  send('message_delta', { delta: stop, usage });
-  send('message_stop');
-  res.end();
+  const last = JSON.stringify(conversationOf(body).findLast((message) => message.role === 'user') ?? '');
+  return SUMMARY_PROMPTS.some((words) => last.includes(words));
 }
 
 /**
@@ -56,11 +34,11 @@ function reply(res, body, turn) {
  * `before(request)` runs before the reply is sent. `input` may be a function of the request.
  * In the result, `requests[i]` is the request that turn i answered.
  */
-export function mockModel({ turns, summary, onError }) {
+export function mockModel({ turns, summary, onError, api: { path, reply } = MESSAGES }) {
   const requests = [];
   const summaryRequests = [];
   async function handle(req, res) {
-    if (req.url.split('?')[0] !== '/v1/messages') return res.writeHead(404).end();
+    if (!path.test(req.url.split('?')[0])) return res.writeHead(404).end();
     const body = await json(req);
     if (isSummaryRequest(body)) {
       summaryRequests.push(body);

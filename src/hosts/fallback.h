@@ -1,0 +1,11 @@
+/* fallback.h: making up for what a host lacks, so that the steps see the same events from all.
+ * A start of a session or of a compacted context that was never reported is put in before the next
+ * event that can carry its brief. Text that an event cannot carry waits for one that can. */
+#pragma once
+
+#include "hooks/handle.h"
+#include "hosts/host.h"
+
+/* hf_hook_handle() for any host. */
+hf_hook hf_host_handle(const hf_host *host, hf_req *req, hf_event *event,
+                       hf_verdict_listener *listener);

@@ -1,0 +1,89 @@
+// How to run each of the other clients headless, and what its tools are called.
+import path from 'node:path';
+import { GEMINI, RESPONSES } from './apis.mjs';
+import { installed, runClient } from './client.mjs';
+
+const NODE = installed('node/bin/node');
+const runner = (command, api) => (project, options) =>
+  runClient(project, { ...options, api, command: (url) => command(project, url, options) });
+
+export const codex = {
+  name: 'codex',
+  shell: (cmd) => ({ name: 'exec_command', input: { cmd } }),
+  run: runner((project, url, { prompt, args = [] }) => ({
+    argv: [installed('.bin/codex'), 'exec', '--trust', '--dangerously-bypass-hook-trust',
+      '--sandbox', 'danger-full-access', '-m', 'gpt-5.5', '-c', 'model_provider=mock',
+      '-c', `model_providers.mock={name="mock",base_url="${url}/v1",wire_api="responses"}`,
+      '-c', 'analytics.enabled=false', '--disable', 'plugins', ...args, prompt],
+  }), RESPONSES),
+};
+
+export const gemini = {
+  name: 'gemini',
+  shell: (command) => ({ name: 'run_shell_command', input: { command } }),
+  configure(project, settings = {}) {
+    project.write('../home/.gemini/settings.json', JSON.stringify({
+      security: { auth: { selectedType: 'gemini-api-key' } },
+      privacy: { usageStatisticsEnabled: false },
+      general: { enableAutoUpdate: false },
+      ...settings,
+    }));
+  },
+  run: runner((project, url, { prompt, args = [] }) => ({
+    argv: [NODE, installed('.bin/gemini'), '--yolo', '-m', 'gemini-2.5-pro', ...args, '-p', prompt],
+    env: { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: 'dummy-key', GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+  }), GEMINI),
+};
+
+export const copilot = {
+  name: 'copilot',
+  shell: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),
+  run: runner((project, url, { prompt, args = [] }) => ({
+    argv: [installed('.bin/copilot'), ...args, '-p', prompt],
+    env: {
+      COPILOT_OFFLINE: 'true',
+      COPILOT_ALLOW_ALL: 'true',
+      COPILOT_PROVIDER_TYPE: 'anthropic',
+      COPILOT_PROVIDER_BASE_URL: url,
+      COPILOT_PROVIDER_API_KEY: 'dummy-key',
+      COPILOT_MODEL: 'claude-sonnet-4.5',
+    },
+  })),
+};
+
+export const opencode = {
+  name: 'opencode',
+  shell: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),
+  run: runner((project, url, { prompt, args = [] }) => ({
+    argv: [installed('.bin/opencode'), 'run', '-m', 'anthropic/claude-sonnet-4-5', ...args, prompt],
+    env: {
+      PWD: project.root,
+      OPENCODE_DISABLE_MODELS_FETCH: '1',
+      OPENCODE_DISABLE_AUTOUPDATE: '1',
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+      OPENCODE_CONFIG_CONTENT: JSON.stringify({
+        provider: { anthropic: { options: { baseURL: `${url}/v1`, apiKey: 'dummy-key' } } },
+      }),
+      npm_config_offline: 'true',
+    },
+  })),
+};
+
+export const openclaw = {
+  name: 'openclaw',
+  shell: (command) => ({ name: 'exec', input: { command } }),
+  configure(project) {
+    const mock = {
+      api: 'anthropic-messages', baseUrl: '${MOCK_URL}', apiKey: 'dummy-key',
+      models: [{ id: 'model', name: 'Mock', contextWindow: 200_000, maxTokens: 8000 }],
+    };
+    project.write('../home/.openclaw/openclaw.json', JSON.stringify({
+      models: { providers: { mock } },
+      agents: { defaults: { workspace: project.root, skipBootstrap: true, model: { primary: 'mock/model' } } },
+    }, null, 2));
+  },
+  run: runner((project, url, { prompt, args = [] }) => ({
+    argv: [NODE, installed('openclaw/openclaw.mjs'), 'agent', '--local', '--session-id', 'one', ...args, '-m', prompt],
+    env: { MOCK_URL: url, PATH: `${path.dirname(NODE)}:${project.env.PATH}` },
+  })),
+};
