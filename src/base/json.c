@@ -214,3 +214,7 @@ void hf_json_push_text(hf_json *array, const char *text) {
 hf_json *hf_json_push_object(hf_json *array) {
     return append(array, required(json_object_new_object()));
 }
+
+const char *hf_json_quoted(hf_arena *arena, const char *text) {
+    return hf_json_dump(arena, hf_json_own(arena, json_object_new_string(text)));
+}

@@ -23,6 +23,7 @@ hf_json *hf_json_parse(hf_arena *arena, hf_str text, hf_err *err);
 
 const char *hf_json_dump(hf_arena *arena, hf_json *value); /* On one line. */
 const char *hf_json_dump_pretty(hf_arena *arena, hf_json *value);
+const char *hf_json_quoted(hf_arena *arena, const char *text); /* As a JSON string. */
 
 hf_json *hf_json_get(const hf_json *object, const char *key);
 bool hf_json_is_object(const hf_json *value);

@@ -83,3 +83,10 @@ TSTree *hf_language_parse(hf_arena *arena, const hf_language *language, hf_str t
 hf_str hf_node_text(TSNode node, hf_str source) {
     return hf_str_slice(source, ts_node_start_byte(node), ts_node_end_byte(node));
 }
+
+TSNode hf_node_first_error(TSNode node) {
+    for (uint32_t i = 0; i < ts_node_child_count(node); i++)
+        if (ts_node_has_error(ts_node_child(node, i)))
+            return hf_node_first_error(ts_node_child(node, i));
+    return node;
+}

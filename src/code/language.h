@@ -22,3 +22,6 @@ TSTree *hf_language_parse(hf_arena *arena, const hf_language *language, hf_str t
                           int64_t timeout_ms);
 
 hf_str hf_node_text(TSNode node, hf_str source);
+
+/* The innermost node of the first syntax error below `node`, which has one. */
+TSNode hf_node_first_error(TSNode node);

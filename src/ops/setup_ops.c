@@ -15,16 +15,34 @@ static hf_scope scope_of(const hf_call *call) {
     return hf_equal(hf_arg_text(call, "scope"), "user") ? HF_SCOPE_USER : HF_SCOPE_PROJECT;
 }
 
+static bool is_yes(const char *reply) {
+    return reply && (hf_empty(reply) || hf_str_among(hf_str_of(reply), "y Y yes Yes"));
+}
+
+static const char *ask(hf_call *call, const char *question) {
+    return hf_arg_flag(call, "dry_run")
+               ? NULL
+               : hf_call_ask(call, hf_format(&call->req->arena, "%s [Y/n] ", question));
+}
+
+/* Each question is put once, however many agents are set up. */
+typedef struct {
+    hf_call *call;
+    hf_strings asked;
+    hf_strings accepted;
+} offers;
+
 static bool offer(void *context, const char *flag, const char *question) {
-    hf_call *call = context;
+    offers *made = context;
+    hf_call *call = made->call;
     hf_arena *arena = &call->req->arena;
     if (hf_arg_flag(call, flag))
         return true;
-    const char *reply = hf_arg_flag(call, "dry_run")
-                            ? NULL
-                            : hf_call_ask(call, hf_format(arena, "%s [Y/n] ", question));
+    if (!hf_strings_add_unique(arena, &made->asked, flag))
+        return hf_strings_contain(&made->accepted, flag);
+    const char *reply = ask(call, question);
     if (reply)
-        return hf_empty(reply) || hf_str_among(hf_str_of(reply), "y Y yes Yes");
+        return is_yes(reply) && hf_strings_add_unique(arena, &made->accepted, flag);
     char *option = hf_format(arena, "--%s", flag);
     for (char *at = option; *at; at++)
         if (*at == '_')
@@ -38,18 +56,21 @@ static hf_status begin_setup(hf_call *call, hf_setup *setup) {
     hf_req *req = call->req;
     hf_arena *arena = &req->arena;
     hf_project *project = &req->project;
+    offers *made = HF_NEW(arena, offers, 1);
+    made->call = call;
     *setup = (hf_setup){.plan = {.req = req},
                         .scope = scope_of(call),
                         .program = hf_program_path(arena),
                         .notes = &call->notes,
+.advice = &call->text,
                         .offer = offer,
-                        .offer_context = call};
+                        .offer_context = made};
     if (setup->scope == HF_SCOPE_USER && !project->user_data_dir)
         return hf_fail(&req->err, HF_ERR_NOT_FOUND, "there is no home folder; set HOME");
     if (setup->scope == HF_SCOPE_PROJECT && !project->root)
         hf_project_place(arena, project, req->cwd);
     const char *dir = setup->scope == HF_SCOPE_USER ? project->user_data_dir : project->store_dir;
-    setup->plan.record = hf_path_join(arena, dir, "found-empty");
+    setup->plan.record = hf_setup_record(arena, dir);
     return HF_OK;
 }
 
@@ -106,9 +127,66 @@ static hf_status set_up_git_hooks(hf_call *call, const char *program) {
     return hf_git_hooks_install(req, program, &changed);
 }
 
+typedef HF_LIST(const hf_installer *) installers;
+
+/* Those that are set up already, to renew them; then the installed ones that the user picks. With
+ * nobody to ask, the default. */
+static installers choose_hosts(hf_call *call, hf_scope scope) {
+    hf_req *req = call->req;
+    hf_arena *arena = &req->arena;
+    const hf_installer *fallback = hf_installer_at(0);
+    installers chosen = {0};
+    installers found = {0};
+    const hf_installer *host;
+    for (size_t i = 0; (host = hf_installer_at(i)); i++) {
+        if (hf_installer_has_hooks(req, host, scope))
+            *HF_PUSH(arena, &chosen) = host;
+        else if (hf_installer_finds_agent(arena, host))
+            *HF_PUSH(arena, &found) = host;
+    }
+    bool has_choice = chosen.count > 0 || found.count > 1 || (found.count > 0 && found.items[0] != fallback);
+    bool was_asked = false;
+    for (size_t i = 0; has_choice && i < found.count; i++) {
+        host = found.items[i];
+        const char *reply = ask(call, hf_format(arena, "%s is installed. Set it up?", host->title));
+        was_asked |= reply != NULL;
+        if (is_yes(reply))
+            *HF_PUSH(arena, &chosen) = host;
+        else if (!reply && host != fallback)
+            hf_buf_printf(&call->text, "%s is installed too: run init with --host %s for that.\n",
+                          host->title, host->name);
+    }
+    bool has_fallback = chosen.count > 0 && chosen.items[0] == fallback;
+    if (!has_fallback && !was_asked && (chosen.count == 0 || !req->interactive))
+        *HF_PUSH(arena, &chosen) = fallback;
+    return chosen;
+}
+
+static hf_status plan_hosts(hf_call *call, hf_setup *setup, const installers *hosts,
+                            hf_strings *titles) {
+    hf_req *req = call->req;
+    hf_json *names = hf_json_set_array(call->result, "hosts");
+    for (size_t i = 0; i < hosts->count; i++) {
+        const hf_installer *host = hosts->items[i];
+        bool is_project = setup->scope == HF_SCOPE_PROJECT;
+        bool has_other_scope = host->runs_both_scopes &&
+            hf_installer_has_hooks(req, host, is_project ? HF_SCOPE_USER : HF_SCOPE_PROJECT);
+        if (has_other_scope && !is_project)
+            hf_buf_printf(&call->notes, "run 'holdfast uninstall --host %s' in each project that has its own set-up, "
+                          "such as this one, or its events come twice\n", host->name);
+        if (!has_other_scope || !is_project)
+            HF_CHECK(host->install(setup));
+        hf_json_push_text(names, host->name);
+        hf_strings_add(&req->arena, titles, host->title);
+    }
+    hf_json_set_text(call->result, "host", hosts->count > 0 ? hosts->items[0]->name : NULL);
+    return HF_OK;
+}
+
 static hf_status init(hf_call *call) {
     hf_req *req = call->req;
-    const hf_installer *host = hf_installer_find(&req->arena, hf_arg_text(call, "host"), &req->err);
+    const char *wanted = hf_arg_text(call, "host");
+    const hf_installer *host = hf_installer_find(&req->arena, wanted, &req->err);
     if (!host)
         return req->err.status;
     hf_setup setup;
@@ -118,20 +196,26 @@ static hf_status init(hf_call *call) {
                        "cannot find the program holdfast; put it on the PATH under that name");
     if (hf_arg_flag(call, "git_hooks") && !req->project.git_dir)
         return hf_fail(&req->err, HF_ERR_NOT_FOUND, "--git-hooks needs a git repository");
-    HF_CHECK(host->install(&setup));
+    installers hosts = wanted ? (installers){&host, 1, 1} : choose_hosts(call, setup.scope);
+    hf_strings titles = {0};
+    HF_CHECK(plan_hosts(call, &setup, &hosts, &titles));
     hf_plan_settle(&setup.plan);
-    const char *offers = hf_copy(&req->arena, hf_buf_text(&call->text));
+    const char *advice = hf_copy(&req->arena, hf_buf_text(&call->text));
     hf_buf_truncate(&call->text, 0);
     size_t changes = describe_plan(call, &setup.plan);
-    hf_json_set_text(call->result, "host", host->name);
+    hf_json_set_text(call->result, "advice", advice);
     hf_json_set_text(call->result, "store", req->project.store_dir);
     const char *place = setup.scope == HF_SCOPE_USER ? "all your projects" : req->project.root;
-    if (changes == 0)
-        hf_buf_printf(&call->text, "%s is already set up for %s.\n", host->title, place);
+    const char *subject = hf_format(&req->arena, "%s %s", hf_strings_join(&req->arena, &titles, ", "),
+                                    titles.count == 1 ? "is" : "are");
+    if (titles.count == 0)
+        hf_buf_puts(&call->text, "No agent was set up.\n");
+    else if (changes == 0)
+        hf_buf_printf(&call->text, "%s already set up for %s.\n", subject, place);
     else if (!hf_arg_flag(call, "dry_run"))
-        hf_buf_printf(&call->text, "%s is set up for %s, from its next session on.\n", host->title,
-                      place);
-    hf_buf_puts(&call->text, offers);
+        hf_buf_printf(&call->text, "%s set up for %s, from %s next session on.\n", subject, place,
+                      titles.count == 1 ? "its" : "their");
+    hf_buf_puts(&call->text, advice);
     if (hf_arg_flag(call, "dry_run"))
         return set_up_git_hooks(call, setup.program);
     if (hf_project_is_paused(&req->arena, &req->project))
@@ -265,7 +349,7 @@ const hf_op hf_setup_ops[] = {
      .example = "init --approve-tools",
      .params = (const hf_param[]){{.name = "host",
                                    .placeholder = "NAME",
-                                   .help = "The agent to set up (default claude-code)"},
+                                   .help = "claude-code (the default), codex, gemini, copilot, cursor, opencode, openclaw, or mcp for any other client"},
                                   SCOPE_PARAM,
                                   {.name = "approve_tools",
                                    .type = HF_PARAM_FLAG,
@@ -273,6 +357,8 @@ const hf_op hf_setup_ops[] = {
                                   {.name = "deny_entries",
                                    .type = HF_PARAM_FLAG,
                                    .help = "Back the guards up with permissions.deny entries"},
+                                  {.name = "summarise", .type = HF_PARAM_FLAG,
+                                   .help = "Let holdfast's brief be OpenClaw's compaction summary"},
                                   {.name = "git_hooks",
                                    .type = HF_PARAM_FLAG,
                                    .help = "Also run holdfast after commits, merges and checkouts"},

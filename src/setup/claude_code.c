@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "rules/guard.h"
 #include "setup/claude_code_settings.h"
+#include "setup/server_entry.h"
 #include "setup/tracking.h"
 
 #define TOOL_PERMISSION "mcp__" HF_CLAUDE_SERVER
@@ -24,15 +25,8 @@ static hf_status add_text(hf_plan *plan, const settings_file *in, hf_json *paren
     hf_json *array = hf_plan_member(plan, in->settings_path, parent, key, json_type_array);
     if (!array)
         return plan->req->err.status;
-    if (!hf_json_has_text(array, text))
-        hf_json_push_text(array, text);
+    hf_setup_add_text(plan, array, key, text);
     return HF_OK;
-}
-
-static void remove_text(hf_json *array, const char *text) {
-    for (size_t i = hf_json_count(array); i-- > 0;)
-        if (hf_equal(hf_json_as_text(hf_json_at(array, i)), text))
-            json_object_array_del_idx(array, i, 1);
 }
 
 static hf_status install_hooks(hf_plan *plan, const settings_file *in, const char *program) {
@@ -62,17 +56,11 @@ static hf_status offer_permissions(hf_setup *setup, const settings_file *in) {
     hf_plan *plan = &setup->plan;
     if (hf_json_has_text(hf_json_get(hf_json_get(in->settings, "permissions"), "allow"),
                          TOOL_PERMISSION) ||
-        !setup->offer(setup->offer_context, "approve_tools",
-                      "Let the agent use holdfast's own MCP tools without asking each time?"))
+        !hf_setup_offer_approval(setup))
         return HF_OK;
     hf_json *permissions =
         hf_plan_member(plan, in->settings_path, in->settings, "permissions", json_type_object);
     return add_text(plan, in, permissions, "allow", TOOL_PERMISSION);
-}
-
-/* The entries that `init` added, one a line, so that the user's own are never taken back. */
-static hf_planned_file *added_deny_entries(hf_plan *plan) {
-    return hf_plan_text(plan, hf_format(&plan->req->arena, "%s.deny", plan->record), NULL);
 }
 
 /* The client enforces these by itself, even if a hook fails. */
@@ -88,27 +76,9 @@ static hf_status offer_deny_entries(hf_setup *setup, const settings_file *in) {
         return HF_OK;
     hf_json *permissions =
         hf_plan_member(plan, in->settings_path, in->settings, "permissions", json_type_object);
-    hf_planned_file *added = added_deny_entries(plan);
-    if (!added)
-        return plan->req->err.status;
-    for (size_t i = 0; i < entries.count; i++) {
-        if (!hf_json_has_text(denied, entries.items[i]))
-            added->after =
-                hf_format(&plan->req->arena, "%s%s\n", hf_or(added->after, ""), entries.items[i]);
-        HF_CHECK(add_text(plan, in, permissions, "deny", entries.items[i]));
-    }
-    return HF_OK;
-}
-
-static void remove_deny_entries(hf_plan *plan, const settings_file *in) {
-    hf_planned_file *added = added_deny_entries(plan);
-    if (!added)
-        return;
-    hf_strings entries = hf_strings_split(&plan->req->arena, hf_str_of(added->before), '\n');
     for (size_t i = 0; i < entries.count; i++)
-        remove_text(hf_json_get(hf_json_get(in->settings, "permissions"), "deny"),
-                    entries.items[i]);
-    added->after = NULL;
+        HF_CHECK(add_text(plan, in, permissions, "deny", entries.items[i]));
+    return HF_OK;
 }
 
 /* Ours has a path. One that a team registered by name is theirs. */
@@ -153,10 +123,7 @@ static hf_status install_server(hf_setup *setup, const settings_file *in) {
         return req->err.status;
     hf_json *server = hf_json_get(servers, HF_CLAUDE_SERVER);
     if (server && !hf_claude_is_our_server(server)) {
-        hf_buf_printf(setup->notes,
-                      "'%s' has another MCP server named holdfast, which was left alone; rename it "
-                      "and run 'holdfast init' again to give the agent holdfast's tools\n",
-                      place.path);
+        hf_server_note_name_taken(setup, place.path);
         return HF_OK;
     }
     server = server ? server : hf_json_set_object(servers, HF_CLAUDE_SERVER);
@@ -202,9 +169,10 @@ static hf_status uninstall(hf_setup *setup) {
     hf_json *events = hf_json_get(in.settings, "hooks");
     for (size_t i = 0; i < HF_CLAUDE_EVENT_COUNT; i++)
         hf_claude_remove_hooks(&plan->req->arena, hf_json_get(events, hf_claude_events[i]));
-    remove_text(hf_json_get(in.settings, ENABLED_SERVERS), HF_CLAUDE_SERVER);
-    remove_text(hf_json_get(hf_json_get(in.settings, "permissions"), "allow"), TOOL_PERMISSION);
-    remove_deny_entries(plan, &in);
+    const hf_json *permissions = hf_json_get(in.settings, "permissions");
+    hf_setup_remove_added(plan, hf_json_get(in.settings, ENABLED_SERVERS), ENABLED_SERVERS);
+    hf_setup_remove_added(plan, hf_json_get(permissions, "allow"), "allow");
+    hf_setup_remove_added(plan, hf_json_get(permissions, "deny"), "deny");
     HF_CHECK(uninstall_server(plan, hf_claude_servers_in_home(plan->req, setup->scope),
                               hf_claude_is_our_server));
     if (setup->scope == HF_SCOPE_USER)
@@ -218,6 +186,7 @@ static hf_status uninstall(hf_setup *setup) {
 const hf_installer hf_claude_code_installer = {
     .name = "claude-code",
     .title = "Claude Code",
+    .programs = "claude",
     .install = install,
     .uninstall = uninstall,
     .examine = hf_claude_examine,

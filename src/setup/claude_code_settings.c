@@ -2,9 +2,7 @@
 
 #include "base/path.h"
 #include "setup/program.h"
-#include "setup/tracking.h"
-
-#include <stdlib.h>
+#include "setup/server_entry.h"
 
 const char *const hf_claude_events[HF_CLAUDE_EVENT_COUNT] = {
     "SessionStart",       "UserPromptSubmit", "PreToolUse",    "PostToolUse",
@@ -12,16 +10,8 @@ const char *const hf_claude_events[HF_CLAUDE_EVENT_COUNT] = {
     "PreCompact",         "PostCompact",      "Stop",          "SessionEnd",
 };
 
-static const char *user_file(hf_req *req, const char *in_config_dir, const char *in_home) {
-    const char *chosen = hf_or(getenv("CLAUDE_CONFIG_DIR"), NULL);
-    const char *base = hf_or(chosen, getenv("HOME"));
-    if (hf_empty(base)) {
-        hf_fail(&req->err, HF_ERR_NOT_FOUND, "there is no home folder; set HOME");
-        return NULL;
-    }
-    base = hf_path_join(&req->arena, req->cwd, base);
-    return hf_path_join(&req->arena, base, chosen ? in_config_dir : in_home);
-}
+static const hf_place SETTINGS = {HF_CLAUDE_SETTINGS, ".claude/settings.json", "CLAUDE_CONFIG_DIR", "settings.json"};
+static const hf_place SERVERS = {HF_CLAUDE_SERVERS, ".claude.json", "CLAUDE_CONFIG_DIR", ".claude.json"};
 
 const char *hf_claude_main_root(hf_req *req) {
     const char *common_dir = req->project.common_dir;
@@ -30,22 +20,15 @@ const char *hf_claude_main_root(hf_req *req) {
 }
 
 const char *hf_claude_settings_path(hf_req *req, hf_scope scope) {
-    if (scope == HF_SCOPE_USER)
-        return user_file(req, "settings.json", ".claude/settings.json");
-    return hf_check_tracked_links(req, HF_CLAUDE_SETTINGS) == HF_OK
-               ? hf_path_join(&req->arena, req->project.root, HF_CLAUDE_SETTINGS)
-               : NULL;
+    return hf_place_path(req, &SETTINGS, scope);
 }
 
 hf_claude_servers hf_claude_servers_in_project(hf_req *req) {
-    if (hf_check_tracked_links(req, HF_CLAUDE_SERVERS) != HF_OK)
-        return (hf_claude_servers){0};
-    return (hf_claude_servers){hf_path_join(&req->arena, req->project.root, HF_CLAUDE_SERVERS),
-                               {"mcpServers"}};
+    return (hf_claude_servers){hf_place_path(req, &SERVERS, HF_SCOPE_PROJECT), {"mcpServers"}};
 }
 
 hf_claude_servers hf_claude_servers_in_home(hf_req *req, hf_scope scope) {
-    const char *path = user_file(req, ".claude.json", ".claude.json");
+    const char *path = hf_place_path(req, &SERVERS, HF_SCOPE_USER);
     if (scope == HF_SCOPE_USER)
         return (hf_claude_servers){path, {"mcpServers"}};
     return (hf_claude_servers){path, {"projects", hf_claude_main_root(req), "mcpServers"}};
@@ -59,8 +42,7 @@ hf_json *hf_claude_servers_read(hf_plan *plan, const hf_claude_servers *place) {
 }
 
 bool hf_claude_is_our_server(const hf_json *server) {
-    return hf_program_is_ours(hf_json_text(server, "command")) &&
-           hf_json_has_text(hf_json_get(server, "args"), "mcp");
+    return !hf_empty(hf_server_command(server));
 }
 
 /* The program of a shell command that is just "PROGRAM hook", as people write it by hand. */

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "setup/program.h"
 #include "store/git.h"
 
 #define BEGIN_LINE "# holdfast: begin\n"
@@ -28,20 +29,11 @@ static const char *hooks_dir(hf_req *req) {
                         hf_str_copy(&req->arena, hf_str_trim(output)));
 }
 
-static const char *shell_quoted(hf_arena *arena, const char *word) {
-    hf_buf out = {.arena = arena};
-    hf_buf_putc(&out, '\'');
-    for (; *word; word++)
-        hf_buf_add(&out, *word == '\'' ? hf_str_of("'\\''") : (hf_str){word, 1});
-    hf_buf_putc(&out, '\'');
-    return hf_buf_text(&out);
-}
-
 /* Leaves stdin and the exit status to the rest of the hook. */
 static const char *own_lines(hf_arena *arena, const char *program, const char *hook, bool chains) {
     return hf_format(
         arena, BEGIN_LINE "%s git-event %s </dev/null >/dev/null 2>&1 || true\n%s" END_LINE,
-        shell_quoted(arena, program), hook,
+        hf_shell_quoted(arena, program), hook,
         chains ? "if [ -x \"$0" MOVED_SUFFIX "\" ]; then exec \"$0" MOVED_SUFFIX "\" \"$@\"; fi\n"
                : "");
 }

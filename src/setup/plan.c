@@ -2,7 +2,11 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "setup/json5.h"
 #include "setup/json_splice.h"
+#include "setup/program.h"
+
+#define EMPTY_DOCUMENT "{}\n"
 
 enum {
     MAX_FILE_BYTES = 64 << 20
@@ -22,14 +26,19 @@ hf_planned_file *hf_plan_text(hf_plan *plan, const char *path, const char *purpo
         return NULL;
     }
     hf_planned_file *file = HF_NEW(&req->arena, hf_planned_file, 1);
-    *file = (hf_planned_file){path, purpose, content.ptr, content.ptr, NULL};
+    *file = (hf_planned_file){path, purpose, content.ptr, content.ptr};
     *HF_PUSH(&req->arena, &plan->files) = file;
     return file;
 }
 
-static hf_str old_json_text(const hf_planned_file *file) {
-    hf_str text = hf_str_of(file->before);
-    return hf_str_trim(hf_str_skip_bom(text)).len > 0 ? text : hf_str_of("{}\n");
+static bool is_blank(const char *text) {
+    return hf_str_trim(hf_str_skip_bom(hf_str_of(text))).len == 0;
+}
+
+static hf_str old_json_text(hf_arena *arena, const hf_planned_file *file) {
+    return hf_str_of(is_blank(file->before)
+                         ? hf_format(arena, "%s" EMPTY_DOCUMENT, hf_or(file->before, ""))
+                         : file->before);
 }
 
 /* json-c lets single quotes, NaN, "1." and raw line breaks pass. A host would ignore such a file.
@@ -53,13 +62,30 @@ static hf_json *parse_as_hosts_do(hf_arena *arena, hf_str text, hf_err *err) {
     return document;
 }
 
+static hf_json *parse_old(hf_arena *arena, const hf_planned_file *file, hf_err *err) {
+    hf_str text = old_json_text(arena, file);
+    if (file->dialect == HF_JSON_STRICT)
+        return parse_as_hosts_do(arena, text, err);
+    hf_json *document = hf_json5_parse(arena, text, err);
+    if (document && file->dialect == HF_JSON_COMMENTS &&
+        !parse_as_hosts_do(arena, hf_json5_without_comments(arena, text), err))
+        return NULL;
+    return document;
+}
+
 hf_json *hf_plan_json(hf_plan *plan, const char *path, const char *purpose) {
+    return hf_plan_json_as(plan, path, purpose, HF_JSON_STRICT);
+}
+
+hf_json *hf_plan_json_as(hf_plan *plan, const char *path, const char *purpose,
+                         hf_json_dialect dialect) {
     hf_req *req = plan->req;
     hf_planned_file *file = hf_plan_text(plan, path, purpose);
     if (!file || file->document)
         return file ? file->document : NULL;
     hf_err cause;
-    hf_json *document = parse_as_hosts_do(&req->arena, old_json_text(file), &cause);
+    file->dialect = dialect;
+    hf_json *document = parse_old(&req->arena, file, &cause);
     if (hf_json_is_object(document))
         file->document = document;
     else
@@ -84,6 +110,62 @@ hf_json *hf_plan_member(hf_plan *plan, const char *path, hf_json *parent, const 
     return NULL;
 }
 
+bool hf_plan_mentions_us(hf_plan *plan, const char *path, const char *purpose) {
+    const hf_planned_file *file = path ? hf_plan_text(plan, path, purpose) : NULL;
+    return file && hf_contains(file->before, HF_PROGRAM_NAME);
+}
+
+static hf_planned_file *record_of_added(hf_plan *plan) {
+    hf_arena *arena = &plan->req->arena;
+    return hf_plan_text(plan, hf_path_join(arena, hf_path_parent(arena, plan->record), "added"),
+                        NULL);
+}
+
+/* Worktrees share a project's record, but each has settings of its own. */
+static const char *added_prefix(const hf_plan *plan, const char *list) {
+    const hf_project *project = &plan->req->project;
+    bool is_linked = !hf_equal(project->git_dir, project->common_dir) &&
+                     hf_path_within(project->store_dir, plan->record);
+    return hf_format(&plan->req->arena, "%s/%s: ", is_linked ? hf_path_name(project->git_dir) : ".",
+                     list);
+}
+
+void hf_plan_note_added(hf_plan *plan, const char *list, const char *text) {
+    hf_planned_file *record = record_of_added(plan);
+    const char *line = hf_format(&plan->req->arena, "%s%s\n", added_prefix(plan, list), text);
+    if (record && !hf_contains(record->after, line))
+        record->after = hf_format(&plan->req->arena, "%s%s", hf_or(record->after, ""), line);
+}
+
+hf_strings hf_plan_take_added(hf_plan *plan, const char *list) {
+    hf_arena *arena = &plan->req->arena;
+    hf_planned_file *record = record_of_added(plan);
+    const char *prefix = added_prefix(plan, list);
+    hf_strings added = {0};
+    hf_buf kept = {.arena = arena};
+    for (hf_str rest = hf_str_of(record ? record->after : NULL), line;
+         hf_str_next_line(&rest, &line);) {
+        if (hf_str_starts(line, prefix))
+            hf_strings_add(arena, &added,
+                           hf_str_copy(arena, hf_str_from(line, hf_str_of(prefix).len)));
+        else
+            hf_buf_printf(&kept, "%.*s\n", HF_STR_ARG(line));
+    }
+    if (record)
+        record->after = kept.ptr;
+    return added;
+}
+
+static bool take(hf_strings *list, const char *text) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (hf_equal(list->items[i], text)) {
+            list->items[i] = list->items[--list->count];
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_hollow(const hf_json *value) {
     if (hf_json_is_object(value))
         return json_object_object_length(value) == 0;
@@ -105,28 +187,31 @@ static bool prune(hf_arena *arena, hf_strings *found_empty, const char *place, c
                 json_object_object_del(now, key);
         }
     }
-    if (!is_hollow(now))
-        return false;
-    for (size_t i = 0; i < found_empty->count; i++) {
-        if (hf_equal(found_empty->items[i], place)) {
-            found_empty->items[i] = found_empty->items[--found_empty->count];
-            return false;
-        }
-    }
-    return true;
+    return is_hollow(now) && !take(found_empty, place);
 }
 
 static void settle_document(hf_plan *plan, hf_planned_file *file, hf_strings *found_empty) {
     hf_arena *arena = &plan->req->arena;
     hf_err ignored;
-    hf_json *old = hf_json_parse(arena, old_json_text(file), &ignored);
+    hf_json *old = parse_old(arena, file, &ignored);
     if (json_object_equal(old, file->document))
         return;
     const char *place =
         hf_or(hf_project_relative(arena, &plan->req->project, file->path), file->path);
     bool goes = prune(arena, found_empty, place, file->before ? old : NULL, file->document) &&
                 hf_file_lstat(file->path).type != HF_FILE_LINK;
-    file->after = goes ? NULL : hf_json_splice(arena, old_json_text(file), file->document);
+    hf_str text = old_json_text(arena, file);
+    text = hf_str_of(file->dialect == HF_JSON_STRICT ? hf_json_splice(arena, text, file->document)
+                                                     : hf_json5_splice(arena, text, file->document));
+    const char *was_blank = hf_format(arena, "%s (blank)", place);
+    if (file->before && is_blank(file->before))
+        hf_strings_add_unique(arena, found_empty, was_blank);
+    else if (is_hollow(file->document) && take(found_empty, was_blank) &&
+             hf_str_ends(text, EMPTY_DOCUMENT))
+        text.len -= sizeof EMPTY_DOCUMENT - 1;
+    /* A comment that the user has written since keeps the file. */
+    bool has_comment = hf_str_find(text, "/") != HF_NOT_FOUND;
+    file->after = goes && !has_comment ? NULL : hf_str_copy(arena, text);
 }
 
 void hf_plan_settle(hf_plan *plan) {
@@ -156,8 +241,11 @@ static hf_status put(hf_req *req, const char *path, const char *content, hf_err 
     }
     HF_CHECK(hf_file_remove(path, err));
     hf_err ignored;
-    if (in_project && hf_file_lstat(dir).type == HF_FILE_DIR && !hf_equal(dir, req->project.root))
-        hf_file_remove(dir, &ignored); /* Only an empty folder goes. */
+    /* Only empty folders go, and outside the project only a plugin's own. */
+    while ((in_project ? !hf_equal(dir, req->project.root)
+                       : hf_equal(hf_path_name(dir), HF_PROGRAM_NAME) && hf_contains(dir, "/extensions/")) &&
+           hf_file_lstat(dir).type == HF_FILE_DIR && hf_file_remove(dir, &ignored) == HF_OK)
+        dir = hf_path_parent(arena, dir);
     return HF_OK;
 }
 

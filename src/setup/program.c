@@ -37,3 +37,12 @@ const char *hf_program_path(hf_arena *arena) {
 bool hf_program_is_ours(const char *command) {
     return command && hf_starts(hf_path_name(command), HF_PROGRAM_NAME);
 }
+
+const char *hf_shell_quoted(hf_arena *arena, const char *word) {
+    hf_buf out = {.arena = arena};
+    hf_buf_putc(&out, '\'');
+    for (; *word; word++)
+        hf_buf_add(&out, *word == '\'' ? hf_str_of("'\\''") : (hf_str){word, 1});
+    hf_buf_putc(&out, '\'');
+    return hf_buf_text(&out);
+}

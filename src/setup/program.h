@@ -14,3 +14,6 @@ const char *hf_program_path(hf_arena *arena);
 
 /* Whether `command` names holdfast, here or where it was before a move. */
 bool hf_program_is_ours(const char *command);
+
+/* As one word of a POSIX shell. */
+const char *hf_shell_quoted(hf_arena *arena, const char *word);
