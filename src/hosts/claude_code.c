@@ -13,7 +13,7 @@ static const hf_event_row EVENTS[] = {
     {"SessionStart", HF_EVENT_SESSION_START},   {"SubagentStart", HF_EVENT_SUBAGENT_START},
     {"SubagentStop", HF_EVENT_SUBAGENT_STOP},   {"PreCompact", HF_EVENT_PRE_COMPACT},
     {"PostCompact", HF_EVENT_POST_COMPACT},     {"Stop", HF_EVENT_STOP},
-    {"SessionEnd", HF_EVENT_SESSION_END}, {0},
+    {"SessionEnd", HF_EVENT_SESSION_END},       {0},
 };
 
 static void decode_prompt(hf_arena *arena, hf_event *event) {
@@ -21,8 +21,8 @@ static void decode_prompt(hf_arena *arena, hf_event *event) {
         hf_str_starts(hf_str_trim(hf_str_of(event->text)), "<task-notification>");
     if (event->is_notification && hf_tagged_text(arena, event->text, "status")) {
         event->ended_job = hf_tagged_text(arena, event->text, "task-id");
-        event->job_result =
-            hf_or(hf_tagged_text(arena, event->text, "result"), hf_tagged_text(arena, event->text, "summary"));
+        event->job_result = hf_or(hf_tagged_text(arena, event->text, "result"),
+                                  hf_tagged_text(arena, event->text, "summary"));
     }
 }
 

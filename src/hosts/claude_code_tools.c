@@ -44,7 +44,7 @@ static void decode_read(const hf_tool_call *in) {
 
 static void decode_write(const hf_tool_call *in) {
     hf_tool_add_edit(in, hf_json_text(in->input, "file_path"),
-             (hf_edit){.new_text = hf_json_text(in->input, "content")});
+                     (hf_edit){.new_text = hf_json_text(in->input, "content")});
 }
 
 static void decode_edit(const hf_tool_call *in) {
@@ -52,15 +52,15 @@ static void decode_edit(const hf_tool_call *in) {
     for (size_t i = 0; i < (several ? hf_json_count(several) : 1); i++) {
         const hf_json *edit = several ? hf_json_at(several, i) : in->input;
         hf_tool_add_edit(in, hf_json_text(in->input, "file_path"),
-                 (hf_edit){.old_text = hf_or(hf_json_text(edit, "old_string"), ""),
-                           .new_text = hf_json_text(edit, "new_string"),
-                           .replace_all = hf_json_bool(edit, "replace_all")});
+                         (hf_edit){.old_text = hf_or(hf_json_text(edit, "old_string"), ""),
+                                   .new_text = hf_json_text(edit, "new_string"),
+                                   .replace_all = hf_json_bool(edit, "replace_all")});
     }
 }
 
 static void decode_notebook_edit(const hf_tool_call *in) {
     hf_tool_add_edit(in, hf_json_text(in->input, "notebook_path"),
-             (hf_edit){.old_text = "", .new_text = hf_json_text(in->input, "new_source")});
+                     (hf_edit){.old_text = "", .new_text = hf_json_text(in->input, "new_source")});
 }
 
 static void decode_search(const hf_tool_call *in) {
@@ -112,8 +112,8 @@ static void decode_delegation(const hf_tool_call *in) {
     tool->text = hf_json_text(in->input, "prompt");
     tool->job = hf_json_text(in->response, "agentId");
     tool->in_background = hf_json_bool(in->response, "isAsync");
-    tool->output =
-        hf_or(hf_tool_text(in->arena, hf_json_get(in->response, "content")), hf_json_as_text(in->response));
+    tool->output = hf_or(hf_tool_text(in->arena, hf_json_get(in->response, "content")),
+                         hf_json_as_text(in->response));
 }
 
 static void decode_stop_job(const hf_tool_call *in) {

@@ -10,16 +10,11 @@ enum {
 };
 
 static const hf_event_row EVENTS[] = {
-    {"PreToolUse", HF_EVENT_PRE_TOOL},
-    {"PostToolUse", HF_EVENT_POST_TOOL},
-    {"UserPromptSubmit", HF_EVENT_PROMPT},
-    {"SessionStart", HF_EVENT_SESSION_START},
-    {"SubagentStart", HF_EVENT_SUBAGENT_START},
-    {"SubagentStop", HF_EVENT_SUBAGENT_STOP},
-    {"PreCompact", HF_EVENT_PRE_COMPACT},
-    {"Stop", HF_EVENT_STOP},
-    {"SessionEnd", HF_EVENT_SESSION_END},
-    {0},
+    {"PreToolUse", HF_EVENT_PRE_TOOL},          {"PostToolUse", HF_EVENT_POST_TOOL},
+    {"UserPromptSubmit", HF_EVENT_PROMPT},      {"SessionStart", HF_EVENT_SESSION_START},
+    {"SubagentStart", HF_EVENT_SUBAGENT_START}, {"SubagentStop", HF_EVENT_SUBAGENT_STOP},
+    {"PreCompact", HF_EVENT_PRE_COMPACT},       {"Stop", HF_EVENT_STOP},
+    {"SessionEnd", HF_EVENT_SESSION_END},       {0},
 };
 
 /* The payload of a command has neither its folder nor its exit status; the transcript has both. */
@@ -47,8 +42,8 @@ static void decode_shell(const hf_tool_call *in) {
 
 static void decode_patch(const hf_tool_call *in) {
     hf_patch_decode(in, hf_json_text(in->input, "command"));
-    in->tool->failed = hf_starts(in->tool->output, "Exit code: ") &&
-                       !hf_starts(in->tool->output, "Exit code: 0");
+    in->tool->failed =
+        hf_starts(in->tool->output, "Exit code: ") && !hf_starts(in->tool->output, "Exit code: 0");
 }
 
 static void decode_plan(const hf_tool_call *in) {

@@ -78,8 +78,9 @@ static void decode_tool(hf_arena *arena, hf_json *payload, hf_event *event) {
                         hf_equal(hf_json_text(payload, "failure_type"), "permission_denied");
     tool->output = either(payload, "tool_output", "error_message");
     hf_err ignored;
-    hf_json *response =
-        hf_starts(tool->output, "{") ? hf_json_parse(arena, hf_str_of(tool->output), &ignored) : NULL;
+    hf_json *response = hf_starts(tool->output, "{")
+                            ? hf_json_parse(arena, hf_str_of(tool->output), &ignored)
+                            : NULL;
     hf_tool_decode(arena, event, TOOLS, response);
 }
 

@@ -20,7 +20,8 @@ static const hf_event_row EVENTS[] = {
 /* The result ends "Exit Code: 3\nProcess Group PGID: 17"; a success has no first line. */
 static void decode_shell(const hf_tool_call *in) {
     hf_tool *tool = in->tool;
-    hf_tool_set_command(in, hf_json_text(in->input, "command"), hf_json_text(in->input, "dir_path"));
+    hf_tool_set_command(in, hf_json_text(in->input, "command"),
+                        hf_json_text(in->input, "dir_path"));
     int64_t exit_code = hf_number_after(tool->output, "\nExit Code: ", 0);
     if (hf_contains(tool->output,
                     hf_format(in->arena, "\nExit Code: %" PRId64 "\nProcess Group", exit_code)))
@@ -51,11 +52,12 @@ static void decode_edit(const hf_tool_call *in) {
     const char *old_text = hf_json_text(in->input, "old_string");
     const hf_json *display = hf_json_get(in->response, "returnDisplay");
     /* An empty "old_string" creates the file. */
-    hf_tool_add_edit(in, hf_json_text(in->input, "file_path"),
-                     (hf_edit){.old_text = hf_or(old_text, NULL),
-                               .new_text = hf_json_text(in->input, old_text ? "new_string" : "content"),
-                               .replace_all = hf_json_bool(in->input, "allow_multiple"),
-                               .original = hf_json_text(display, "originalContent")});
+    hf_tool_add_edit(
+        in, hf_json_text(in->input, "file_path"),
+        (hf_edit){.old_text = hf_or(old_text, NULL),
+                  .new_text = hf_json_text(in->input, old_text ? "new_string" : "content"),
+                  .replace_all = hf_json_bool(in->input, "allow_multiple"),
+                  .original = hf_json_text(display, "originalContent")});
 }
 
 static void decode_search(const hf_tool_call *in) {
@@ -79,11 +81,13 @@ static void decode_todos(const hf_tool_call *in) {
 /* The answers are keyed by the place of their question. */
 static void decode_question(const hf_tool_call *in) {
     hf_err ignored;
-    const hf_json *result = hf_json_parse(in->arena, hf_str_of(hf_or(in->tool->output, "")), &ignored);
+    const hf_json *result =
+        hf_json_parse(in->arena, hf_str_of(hf_or(in->tool->output, "")), &ignored);
     const hf_json *questions = hf_json_get(in->input, "questions");
     for (size_t i = 0; i < hf_json_count(questions); i++) {
-        hf_reply reply = {hf_json_text(hf_json_at(questions, i), "question"),
-                          hf_json_text(hf_json_get(result, "answers"), hf_format(in->arena, "%zu", i))};
+        hf_reply reply = {
+            hf_json_text(hf_json_at(questions, i), "question"),
+            hf_json_text(hf_json_get(result, "answers"), hf_format(in->arena, "%zu", i))};
         if (reply.question && !hf_empty(reply.answer))
             *HF_PUSH(in->arena, &in->tool->replies) = reply;
     }

@@ -1,7 +1,7 @@
 #include "hosts/host.h"
 
 static const hf_host *const HOSTS[] = {
-&hf_claude_code, &hf_codex, &hf_gemini, &hf_copilot, &hf_cursor, &hf_opencode, &hf_openclaw,
+    &hf_claude_code, &hf_codex, &hf_gemini, &hf_copilot, &hf_cursor, &hf_opencode, &hf_openclaw,
 };
 
 const hf_host *hf_host_find(hf_arena *arena, const char *name, hf_err *err) {

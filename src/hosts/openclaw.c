@@ -88,7 +88,8 @@ static void decode(hf_arena *arena, hf_json *payload, hf_event *event) {
     if (event->kind == HF_EVENT_PROMPT)
         event->is_notification |=
             !hf_equal(hf_or(hf_json_text(payload, "trigger"), "user"), "user") ||
-            !hf_equal(hf_or(hf_json_text(payload, "provenance"), "external_user"), "external_user") ||
+            !hf_equal(hf_or(hf_json_text(payload, "provenance"), "external_user"),
+                      "external_user") ||
             hf_contains(hf_json_text(payload, "session_key"), ":subagent:");
 }
 

@@ -39,10 +39,11 @@ static void decode_read(const hf_tool_call *in) {
 static void decode_edit(const hf_tool_call *in) {
     const char *old_text = hf_json_text(in->input, "oldString");
     /* An empty "oldString" creates the file. */
-    hf_tool_add_edit(in, hf_json_text(in->input, "filePath"),
-                     (hf_edit){.old_text = hf_or(old_text, NULL),
-                               .new_text = hf_json_text(in->input, old_text ? "newString" : "content"),
-                               .replace_all = hf_json_bool(in->input, "replaceAll")});
+    hf_tool_add_edit(
+        in, hf_json_text(in->input, "filePath"),
+        (hf_edit){.old_text = hf_or(old_text, NULL),
+                  .new_text = hf_json_text(in->input, old_text ? "newString" : "content"),
+                  .replace_all = hf_json_bool(in->input, "replaceAll")});
 }
 
 static void decode_patch(const hf_tool_call *in) {

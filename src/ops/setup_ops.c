@@ -62,7 +62,7 @@ static hf_status begin_setup(hf_call *call, hf_setup *setup) {
                         .scope = scope_of(call),
                         .program = hf_program_path(arena),
                         .notes = &call->notes,
-.advice = &call->text,
+                        .advice = &call->text,
                         .offer = offer,
                         .offer_context = made};
     if (setup->scope == HF_SCOPE_USER && !project->user_data_dir)
@@ -144,7 +144,8 @@ static installers choose_hosts(hf_call *call, hf_scope scope) {
         else if (hf_installer_finds_agent(arena, host))
             *HF_PUSH(arena, &found) = host;
     }
-    bool has_choice = chosen.count > 0 || found.count > 1 || (found.count > 0 && found.items[0] != fallback);
+    bool has_choice =
+        chosen.count > 0 || found.count > 1 || (found.count > 0 && found.items[0] != fallback);
     bool was_asked = false;
     for (size_t i = 0; has_choice && i < found.count; i++) {
         host = found.items[i];
@@ -169,11 +170,15 @@ static hf_status plan_hosts(hf_call *call, hf_setup *setup, const installers *ho
     for (size_t i = 0; i < hosts->count; i++) {
         const hf_installer *host = hosts->items[i];
         bool is_project = setup->scope == HF_SCOPE_PROJECT;
-        bool has_other_scope = host->runs_both_scopes &&
+        bool has_other_scope =
+            host->runs_both_scopes &&
             hf_installer_has_hooks(req, host, is_project ? HF_SCOPE_USER : HF_SCOPE_PROJECT);
         if (has_other_scope && !is_project)
-            hf_buf_printf(&call->notes, "run 'holdfast uninstall --host %s' in each project that has its own set-up, "
-                          "such as this one, or its events come twice\n", host->name);
+            hf_buf_printf(
+                &call->notes,
+                "run 'holdfast uninstall --host %s' in each project that has its own set-up, "
+                "such as this one, or its events come twice\n",
+                host->name);
         if (!has_other_scope || !is_project)
             HF_CHECK(host->install(setup));
         hf_json_push_text(names, host->name);
@@ -206,8 +211,9 @@ static hf_status init(hf_call *call) {
     hf_json_set_text(call->result, "advice", advice);
     hf_json_set_text(call->result, "store", req->project.store_dir);
     const char *place = setup.scope == HF_SCOPE_USER ? "all your projects" : req->project.root;
-    const char *subject = hf_format(&req->arena, "%s %s", hf_strings_join(&req->arena, &titles, ", "),
-                                    titles.count == 1 ? "is" : "are");
+    const char *subject =
+        hf_format(&req->arena, "%s %s", hf_strings_join(&req->arena, &titles, ", "),
+                  titles.count == 1 ? "is" : "are");
     if (titles.count == 0)
         hf_buf_puts(&call->text, "No agent was set up.\n");
     else if (changes == 0)
@@ -347,23 +353,26 @@ const hf_op hf_setup_ops[] = {
      .summary = "Create the store and set up an agent to use it",
      .details = "Other settings stay as they are. Run it again after moving the program.",
      .example = "init --approve-tools",
-     .params = (const hf_param[]){{.name = "host",
-                                   .placeholder = "NAME",
-                                   .help = "claude-code (the default), codex, gemini, copilot, cursor, opencode, openclaw, or mcp for any other client"},
-                                  SCOPE_PARAM,
-                                  {.name = "approve_tools",
-                                   .type = HF_PARAM_FLAG,
-                                   .help = "Let the agent use holdfast's MCP tools without asking"},
-                                  {.name = "deny_entries",
-                                   .type = HF_PARAM_FLAG,
-                                   .help = "Back the guards up with permissions.deny entries"},
-                                  {.name = "summarise", .type = HF_PARAM_FLAG,
-                                   .help = "Let holdfast's brief be OpenClaw's compaction summary"},
-                                  {.name = "git_hooks",
-                                   .type = HF_PARAM_FLAG,
-                                   .help = "Also run holdfast after commits, merges and checkouts"},
-                                  DRY_RUN_PARAM,
-                                  {0}},
+     .params =
+         (const hf_param[]){{.name = "host",
+                             .placeholder = "NAME",
+                             .help = "claude-code (the default), codex, gemini, copilot, cursor, "
+                                     "opencode, openclaw, or mcp for any other client"},
+                            SCOPE_PARAM,
+                            {.name = "approve_tools",
+                             .type = HF_PARAM_FLAG,
+                             .help = "Let the agent use holdfast's MCP tools without asking"},
+                            {.name = "deny_entries",
+                             .type = HF_PARAM_FLAG,
+                             .help = "Back the guards up with permissions.deny entries"},
+                            {.name = "summarise",
+                             .type = HF_PARAM_FLAG,
+                             .help = "Let holdfast's brief be OpenClaw's compaction summary"},
+                            {.name = "git_hooks",
+                             .type = HF_PARAM_FLAG,
+                             .help = "Also run holdfast after commits, merges and checkouts"},
+                            DRY_RUN_PARAM,
+                            {0}},
      .flags = HF_OP_NO_STORE,
      .run = init},
     {.name = "uninstall",

@@ -33,8 +33,8 @@ static void examine_server(const hf_examination *exam, const hf_json *settings) 
     }
     if (!place.path || !hf_plan_json(&reader, place.path, NULL))
         hf_report_error(report, "mcp", reader.req->err.message);
-    else if (server && hf_json_has_text(hf_json_get(settings, "disabledMcpjsonServers"),
-                                        HF_CLAUDE_SERVER))
+    else if (server &&
+             hf_json_has_text(hf_json_get(settings, "disabledMcpjsonServers"), HF_CLAUDE_SERVER))
         hf_report_add(report, HF_HEALTH_WARNING, "mcp", "take it out of \"disabledMcpjsonServers\"",
                       "'%s' switches the server off", exam->path);
     else

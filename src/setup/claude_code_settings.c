@@ -10,8 +10,10 @@ const char *const hf_claude_events[HF_CLAUDE_EVENT_COUNT] = {
     "PreCompact",         "PostCompact",      "Stop",          "SessionEnd",
 };
 
-static const hf_place SETTINGS = {HF_CLAUDE_SETTINGS, ".claude/settings.json", "CLAUDE_CONFIG_DIR", "settings.json"};
-static const hf_place SERVERS = {HF_CLAUDE_SERVERS, ".claude.json", "CLAUDE_CONFIG_DIR", ".claude.json"};
+static const hf_place SETTINGS = {HF_CLAUDE_SETTINGS, ".claude/settings.json", "CLAUDE_CONFIG_DIR",
+                                  "settings.json"};
+static const hf_place SERVERS = {HF_CLAUDE_SERVERS, ".claude.json", "CLAUDE_CONFIG_DIR",
+                                 ".claude.json"};
 
 const char *hf_claude_main_root(hf_req *req) {
     const char *common_dir = req->project.common_dir;

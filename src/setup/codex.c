@@ -20,7 +20,8 @@ static const hf_place CONFIG = {".codex/config.toml", ".codex/config.toml", "COD
 static const char PASSED_VARIABLES[] =
     "[\"HOLDFAST_HOME\", \"HOLDFAST_DISABLE\", \"XDG_CONFIG_HOME\", \"XDG_DATA_HOME\"]";
 
-static const char TRUST_STEP[] = "start codex here, trust the folder, and approve the hooks in /hooks";
+static const char TRUST_STEP[] =
+    "start codex here, trust the folder, and approve the hooks in /hooks";
 
 static hf_status find_server(hf_plan *plan, const char *path, hf_planned_file **file,
                              hf_toml_table *table) {
@@ -55,7 +56,8 @@ static hf_status install_server(hf_setup *setup) {
     if (table.is_inline) {
         hf_buf_printf(setup->notes,
                       "'%s' lists its MCP servers inline and was left alone; see that it has "
-                      "holdfast = { command = \"%s\", args = [\"mcp\"] }\n", path, program);
+                      "holdfast = { command = \"%s\", args = [\"mcp\"] }\n",
+                      path, program);
         return HF_OK;
     }
     if (!is_new && !hf_program_is_ours(command)) {
@@ -79,7 +81,8 @@ static hf_status install_server(hf_setup *setup) {
 static hf_status install(hf_setup *setup) {
     HF_CHECK(hf_hook_file_install(setup, &HOOKS));
     /* That is the user's decision, so `init` does not write it into the client's records. */
-    hf_buf_printf(setup->advice, "Codex runs new or changed hooks only on your word: %s.\n", TRUST_STEP);
+    hf_buf_printf(setup->advice, "Codex runs new or changed hooks only on your word: %s.\n",
+                  TRUST_STEP);
     return install_server(setup);
 }
 

@@ -26,8 +26,9 @@ static const char UNSHADOW[] = "add it there, or set Copilot CLI up with --scope
 
 static bool is_server_shadowed(hf_req *req, hf_scope scope) {
     hf_plan reader = {.req = req};
-    const char *path =
-        scope == HF_SCOPE_PROJECT ? hf_path_join(&req->arena, req->project.root, ".mcp.json") : NULL;
+    const char *path = scope == HF_SCOPE_PROJECT
+                           ? hf_path_join(&req->arena, req->project.root, ".mcp.json")
+                           : NULL;
     return path && hf_file_exists(path) && !hf_plan_mentions_us(&reader, path, NULL);
 }
 

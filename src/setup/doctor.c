@@ -75,10 +75,11 @@ static void examine_hosts(hf_report *report) {
         bool for_user = host->examine(report, HF_SCOPE_USER);
         is_set_up |= in_project || for_user;
         if (in_project && for_user && host->runs_both_scopes)
-            hf_report_add(report, HF_HEALTH_FAULT, "hooks",
-                          hf_format(&report->req->arena, "run 'holdfast uninstall --host %s'", host->name),
-                          "%s is set up for this project and for all, so each event comes twice",
-                          host->title);
+            hf_report_add(
+                report, HF_HEALTH_FAULT, "hooks",
+                hf_format(&report->req->arena, "run 'holdfast uninstall --host %s'", host->name),
+                "%s is set up for this project and for all, so each event comes twice",
+                host->title);
     }
     if (!is_set_up)
         hf_report_add(report, HF_HEALTH_FAULT, "hooks", "run 'holdfast init'",

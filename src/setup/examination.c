@@ -76,7 +76,8 @@ void hf_examination_report_hooks(const hf_examination *exam, const char *const *
     else if (count == 1)
         hf_report_add(report, HF_HEALTH_OK, "hooks", NULL, "the hook in '%s' ran", exam->path);
     else
-        hf_report_add(report, HF_HEALTH_OK, "hooks", NULL, "all %zu in '%s' ran", count, exam->path);
+        hf_report_add(report, HF_HEALTH_OK, "hooks", NULL, "all %zu in '%s' ran", count,
+                      exam->path);
 }
 
 static const char *server_problem(const hf_examination *exam, const char *path,

@@ -49,7 +49,8 @@ static void visit_list(hf_arena *arena, const hf_hook_file *file, hf_json *list,
         visit_list(arena, file, group, removes, found);
         if (found->count == earlier)
             continue;
-        found->is_narrowed |= !hf_str_among(hf_str_of(hf_or(hf_json_text(item, "matcher"), "*")), "* .*");
+        found->is_narrowed |=
+            !hf_str_among(hf_str_of(hf_or(hf_json_text(item, "matcher"), "*")), "* .*");
         if (removes && hf_json_count(group) == 0)
             json_object_array_del_idx(list, i, 1);
     }
@@ -147,7 +148,8 @@ bool hf_hook_file_examine(hf_examination *exam, const hf_hook_file *file,
     found_hooks *found = HF_NEW(arena, found_hooks, events.count);
     size_t total = 0;
     for (size_t i = 0; i < events.count; i++) {
-        found[i] = find_hooks(arena, file, hf_json_get(hf_json_get(document, "hooks"), events.items[i]));
+        found[i] =
+            find_hooks(arena, file, hf_json_get(hf_json_get(document, "hooks"), events.items[i]));
         total += found[i].count;
     }
     if (document && total == 0)

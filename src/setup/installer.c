@@ -7,7 +7,9 @@
 #include <stdlib.h>
 
 static const hf_installer *const INSTALLERS[] = {
-&hf_claude_code_installer, &hf_codex_installer, &hf_gemini_installer, &hf_copilot_installer, &hf_cursor_installer, &hf_opencode_installer, &hf_openclaw_installer, &hf_mcp_client_installer, 
+    &hf_claude_code_installer, &hf_codex_installer,      &hf_gemini_installer,
+    &hf_copilot_installer,     &hf_cursor_installer,     &hf_opencode_installer,
+    &hf_openclaw_installer,    &hf_mcp_client_installer,
 };
 
 const hf_installer *hf_installer_at(size_t index) {
@@ -30,7 +32,8 @@ const char *hf_setup_program_for(const hf_setup *setup, const char *path) {
     hf_req *req = setup->plan.req;
     if (!hf_is_tracked(req, path))
         return setup->program;
-    if (!hf_program_find(&req->arena, HF_PROGRAM_NAME) && !hf_contains(hf_buf_text(setup->notes), path))
+    if (!hf_program_find(&req->arena, HF_PROGRAM_NAME) &&
+        !hf_contains(hf_buf_text(setup->notes), path))
         hf_buf_printf(
             setup->notes,
             "git tracks '%s', so it gets no path: holdfast must be on the PATH, and is not\n",

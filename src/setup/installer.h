@@ -15,7 +15,7 @@ typedef struct {
     hf_scope scope;
     const char *program; /* holdfast's absolute path. */
     hf_buf *notes;       /* Warnings, one a line. */
-    hf_buf *advice; /* What the user is to do next. */
+    hf_buf *advice;      /* What the user is to do next. */
 
     /* Puts something optional to the user. `flag` is the option of `init` that accepts it. */
     bool (*offer)(void *context, const char *flag, const char *question);
@@ -54,7 +54,7 @@ hf_status hf_setup_unclaim(hf_setup *setup, const hf_place *place);
 typedef struct {
     const char *name; /* As for `--host`. */
     const char *title;
-    const char *programs; /* What shows on the PATH that it is installed; separated by spaces. */
+    const char *programs;  /* What shows on the PATH that it is installed; separated by spaces. */
     bool runs_both_scopes; /* So with both set up, every event would come twice. */
 
     /* These two only plan. A failure is described in the request's `err`. */

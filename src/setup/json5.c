@@ -164,15 +164,13 @@ static hf_str append(const document *in, TSNode container, const char *key, hf_j
     const char *outer = indent_at(in, container);
     const char *indent = is_empty ? hf_format(arena, "%s%s", outer, indent_unit(in))
                                   : indent_at(in, first_member(container));
-    bool stays_on_line = is_one_line && !is_empty;
+    bool stays_on_line = is_one_line && !is(before, "{ [");
     const char *member = hf_format(
         arena, "%s%s%s%s%s%s%s", stays_on_line ? " " : in->line_end, stays_on_line ? "" : indent,
-        key ? hf_format(arena, "%s: ",
-                        hf_json_quoted(arena, key))
-            : "",
+        key ? hf_format(arena, "%s: ", hf_json_quoted(arena, key)) : "",
         stays_on_line ? hf_json_dump(arena, value) : render(in, value, indent),
-        is(last, ",") ? "," : "", is_one_line && is_empty ? in->line_end : "",
-        is_one_line && is_empty ? outer : "");
+        is(last, ",") ? "," : "", is_one_line && !stays_on_line ? in->line_end : "",
+        is_one_line && !stays_on_line ? outer : "");
     size_t at = ts_node_end_byte(before);
     at -= in->text.ptr[at - 1] == '\r'; /* A line comment takes in half of a CRLF. */
     hf_str text = spliced(in, in->text, at, at, member);
@@ -190,16 +188,19 @@ static hf_str take_out(const document *in, TSNode member) {
     start -= in->text.ptr[start - 1] == '\r';
     /* What follows on the member's line must not end up in a line comment. */
     TSNode following = is(after, ",") ? ts_node_next_sibling(after) : after;
-    if (is(before, "comment") && ts_node_start_point(following).row == ts_node_end_point(member).row)
+    if (hf_str_starts(hf_node_text(before, in->text), "//") &&
+        ts_node_start_point(following).row == ts_node_end_point(member).row)
         start = ts_node_start_byte(member);
     TSNode comma = skip_comments(after, ts_node_next_sibling);
     if (is(comma, ","))
-        return spliced(in, spliced(in, in->text, ts_node_start_byte(comma), ts_node_end_byte(comma), ""),
-                       start, end, "");
+        return spliced(
+            in, spliced(in, in->text, ts_node_start_byte(comma), ts_node_end_byte(comma), ""),
+            start, end, "");
     hf_str text = spliced(in, in->text, start, end, "");
     comma = skip_comments(before, ts_node_prev_sibling);
-    return is(comma, ",") ? spliced(in, text, ts_node_start_byte(comma), ts_node_end_byte(comma), "")
-                          : text;
+    return is(comma, ",")
+               ? spliced(in, text, ts_node_start_byte(comma), ts_node_end_byte(comma), "")
+               : text;
 }
 
 static hf_str change(document *in, TSNode node, hf_json *old, hf_json *wanted);
@@ -246,7 +247,8 @@ static hf_str change(document *in, TSNode node, hf_json *old, hf_json *wanted) {
 const char *hf_json5_splice(hf_arena *arena, hf_str text, hf_json *wanted) {
     for (document in; open_document(arena, text, &in);) {
         hf_json *old = value_of(&in, in.root, 0);
-        hf_str changed = json_object_equal(old, wanted) ? in.text : change(&in, in.root, old, wanted);
+        hf_str changed =
+            json_object_equal(old, wanted) ? in.text : change(&in, in.root, old, wanted);
         if (hf_str_equal(changed, in.text))
             break;
         text = without_brackets(changed);

@@ -74,7 +74,8 @@ static hf_status install(hf_setup *setup) {
         return hf_fail(&req->err, HF_ERR_INVALID, "'%s' has %s but no %s; add that, or remove both",
                        file->path, BEGIN_MARK, END_MARK);
     else
-        file->after = hf_format(&req->arena, "%s%s%s%s", old, file->before ? line_end : "", block, line_end);
+        file->after =
+            hf_format(&req->arena, "%s%s%s%s", old, file->before ? line_end : "", block, line_end);
     return HF_OK;
 }
 
@@ -94,7 +95,8 @@ static hf_status uninstall(hf_setup *setup) {
         hf_str shorter = {old, start - strlen(line_end)};
         head = !old[end] || hf_str_ends(shorter, "\n") ? shorter : head;
     }
-    file->after = is_alone ? NULL : hf_format(&setup->plan.req->arena, "%.*s%s", HF_STR_ARG(head), old + end);
+    file->after =
+        is_alone ? NULL : hf_format(&setup->plan.req->arena, "%.*s%s", HF_STR_ARG(head), old + end);
     return HF_OK;
 }
 
@@ -104,7 +106,8 @@ static bool examine(hf_report *report, hf_scope scope) {
     if (!file || !hf_contains(file->before, BEGIN_MARK))
         return false;
     hf_report_add(report, HF_HEALTH_OK, "mcp", NULL,
-                  "'%s' tells MCP clients when to call; their own settings are not checked", file->path);
+                  "'%s' tells MCP clients when to call; their own settings are not checked",
+                  file->path);
     return true;
 }
 

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 #define FOLDER "extensions/holdfast/"
-#define PLACE(name) { ".openclaw/" FOLDER name, ".openclaw/" FOLDER name, "OPENCLAW_STATE_DIR", FOLDER name }
+#define PLACE(name)                                                                                \
+    { ".openclaw/" FOLDER name, ".openclaw/" FOLDER name, "OPENCLAW_STATE_DIR", FOLDER name }
 
 static const hf_plugin_file PLUGIN = {
     .host = "openclaw",
@@ -22,7 +23,8 @@ static const hf_place PACKAGE = PLACE("package.json");
 static const char ALLOWED[] = "openclaw plugins.allow";
 
 static const char *settings_path(hf_req *req) {
-    static const hf_place usual = {NULL, ".openclaw/openclaw.json", "OPENCLAW_STATE_DIR", "openclaw.json"};
+    static const hf_place usual = {NULL, ".openclaw/openclaw.json", "OPENCLAW_STATE_DIR",
+                                   "openclaw.json"};
     const char *chosen = getenv("OPENCLAW_CONFIG_PATH");
     return hf_empty(chosen) ? hf_place_path(req, &usual, HF_SCOPE_USER)
                             : hf_path_join(&req->arena, req->cwd, chosen);
@@ -63,9 +65,10 @@ static const char *default_workspace(hf_req *req, hf_json *settings) {
 /* The server runs in the plugin's folder, which for a project is inside it. */
 static const char *manifest_for(hf_setup *setup, hf_json *settings, const char *program) {
     hf_req *req = setup->plan.req;
-    hf_json *manifest =
-        hf_json_parse(&req->arena, hf_embedded_get("plugins/openclaw/openclaw.plugin.json"), &req->err);
-    hf_json *server = hf_json_set_object(hf_json_set_object(manifest, "mcpServers"), HF_PROGRAM_NAME);
+    hf_json *manifest = hf_json_parse(
+        &req->arena, hf_embedded_get("plugins/openclaw/openclaw.plugin.json"), &req->err);
+    hf_json *server =
+        hf_json_set_object(hf_json_set_object(manifest, "mcpServers"), HF_PROGRAM_NAME);
     hf_json_set_text(server, "transport", "stdio");
     hf_json_set_text(server, "command", program);
     hf_json_set_text(server, "cwd", ".");

@@ -201,8 +201,9 @@ static void settle_document(hf_plan *plan, hf_planned_file *file, hf_strings *fo
     bool goes = prune(arena, found_empty, place, file->before ? old : NULL, file->document) &&
                 hf_file_lstat(file->path).type != HF_FILE_LINK;
     hf_str text = old_json_text(arena, file);
-    text = hf_str_of(file->dialect == HF_JSON_STRICT ? hf_json_splice(arena, text, file->document)
-                                                     : hf_json5_splice(arena, text, file->document));
+    text =
+        hf_str_of(file->dialect == HF_JSON_STRICT ? hf_json_splice(arena, text, file->document)
+                                                  : hf_json5_splice(arena, text, file->document));
     const char *was_blank = hf_format(arena, "%s (blank)", place);
     if (file->before && is_blank(file->before))
         hf_strings_add_unique(arena, found_empty, was_blank);
@@ -243,7 +244,8 @@ static hf_status put(hf_req *req, const char *path, const char *content, hf_err 
     hf_err ignored;
     /* Only empty folders go, and outside the project only a plugin's own. */
     while ((in_project ? !hf_equal(dir, req->project.root)
-                       : hf_equal(hf_path_name(dir), HF_PROGRAM_NAME) && hf_contains(dir, "/extensions/")) &&
+                       : hf_equal(hf_path_name(dir), HF_PROGRAM_NAME) &&
+                             hf_contains(dir, "/extensions/")) &&
            hf_file_lstat(dir).type == HF_FILE_DIR && hf_file_remove(dir, &ignored) == HF_OK)
         dir = hf_path_parent(arena, dir);
     return HF_OK;

@@ -52,7 +52,8 @@ static bool has_rival_pair(const hf_toml_table *table, TSNode parent, const char
 hf_status hf_toml_find(hf_arena *arena, const char *text, const char *name, hf_toml_table *table,
                        hf_err *err) {
     *table = (hf_toml_table){.arena = arena, .text = hf_str_of(hf_or(text, "")), .name = name};
-    TSTree *tree = hf_language_parse(arena, hf_language_named("toml"), table->text, PARSE_TIMEOUT_MS);
+    TSTree *tree =
+        hf_language_parse(arena, hf_language_named("toml"), table->text, PARSE_TIMEOUT_MS);
     if (!tree)
         return hf_fail(err, HF_ERR_INVALID, "too large to read as TOML");
     table->root = ts_tree_root_node(tree);

@@ -283,3 +283,19 @@ def test_git_hooks_come_on_request_and_go_with_uninstall(project):
 def test_an_unknown_host_is_wrong_usage(project):
     assert "claude-code" in project.run("init", "--host", "eliza", status=2).stderr
     assert not project.store.exists()
+
+
+def test_uninstall_keeps_an_approval_that_the_user_wrote(project):
+    text = '{"permissions": {"allow": ["mcp__holdfast"]}}'
+    file = project.write(SETTINGS, text)
+    project.run("init", "--approve-tools")
+    project.run("uninstall")
+    assert file.read_text() == text
+
+
+@pytest.mark.parametrize("text", ["", "\n", "\ufeff"])
+def test_a_blank_settings_file_comes_back_blank(project, text):
+    file = project.write(SETTINGS, text)
+    project.run("init")
+    project.run("uninstall")
+    assert file.read_text() == text

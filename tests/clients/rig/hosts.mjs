@@ -4,11 +4,14 @@ import { GEMINI, RESPONSES } from './apis.mjs';
 import { installed, runClient } from './client.mjs';
 
 const NODE = installed('node/bin/node');
+const patch = (file, from, to) => `*** Begin Patch\n*** Update File: ${file}\n@@\n-${from}\n+${to}\n*** End Patch\n`;
 const runner = (command, api) => (project, options) =>
   runClient(project, { ...options, api, command: (url) => command(project, url, options) });
 
 export const codex = {
   name: 'codex',
+  edit: (file, from, to) => ({ name: 'apply_patch', input: patch(file, from, to) }),
+  recall: (query) => ({ name: 'recall', namespace: 'mcp__holdfast', input: { query } }),
   shell: (cmd) => ({ name: 'exec_command', input: { cmd } }),
   run: runner((project, url, { prompt, args = [] }) => ({
     argv: [installed('.bin/codex'), 'exec', '--trust', '--dangerously-bypass-hook-trust',
@@ -20,13 +23,14 @@ export const codex = {
 
 export const gemini = {
   name: 'gemini',
+  edit: (file, from, to) => ({ name: 'replace', input: { file_path: file, old_string: from, new_string: to, instruction: 'Edit' } }),
+  recall: (query) => ({ name: 'mcp_holdfast_recall', input: { query } }),
   shell: (command) => ({ name: 'run_shell_command', input: { command } }),
-  configure(project, settings = {}) {
+  configure(project) {
     project.write('../home/.gemini/settings.json', JSON.stringify({
       security: { auth: { selectedType: 'gemini-api-key' } },
       privacy: { usageStatisticsEnabled: false },
       general: { enableAutoUpdate: false },
-      ...settings,
     }));
   },
   run: runner((project, url, { prompt, args = [] }) => ({
@@ -37,6 +41,8 @@ export const gemini = {
 
 export const copilot = {
   name: 'copilot',
+  edit: (file, from, to) => ({ name: 'edit', input: { path: file, old_str: from, new_str: to } }),
+  recall: (query) => ({ name: 'holdfast-recall', input: { query } }),
   shell: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),
   run: runner((project, url, { prompt, args = [] }) => ({
     argv: [installed('.bin/copilot'), ...args, '-p', prompt],
@@ -53,6 +59,8 @@ export const copilot = {
 
 export const opencode = {
   name: 'opencode',
+  edit: (file, from, to) => ({ name: 'edit', input: { filePath: file, oldString: from, newString: to } }),
+  recall: (query) => ({ name: 'holdfast_recall', input: { query } }),
   shell: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),
   run: runner((project, url, { prompt, args = [] }) => ({
     argv: [installed('.bin/opencode'), 'run', '-m', 'anthropic/claude-sonnet-4-5', ...args, prompt],
@@ -71,6 +79,8 @@ export const opencode = {
 
 export const openclaw = {
   name: 'openclaw',
+  edit: (file, from, to) => ({ name: 'apply_patch', input: { input: patch(file, from, to) } }),
+  recall: (query) => ({ name: 'tool_call', input: { id: 'holdfast__recall', args: { query } } }),
   shell: (command) => ({ name: 'exec', input: { command } }),
   configure(project) {
     const mock = {

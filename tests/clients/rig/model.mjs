@@ -22,7 +22,10 @@ export function lastResult(request) {
 }
 
 /** What each client says when it asks the model to summarise the conversation. */
-const SUMMARY_PROMPTS = ['Your task is to create a detailed summary'];
+const SUMMARY_PROMPTS = [
+  'Your task is to create a detailed summary',
+  'Please create a detailed summary of the conversation',
+];
 
 function isSummaryRequest(body) {
   const last = JSON.stringify(conversationOf(body).findLast((message) => message.role === 'user') ?? '');

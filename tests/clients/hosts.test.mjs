@@ -1,0 +1,103 @@
+// Each of the other agents, set up by `holdfast init`, takes over from a Claude Code session.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { describe, test } from 'node:test';
+import { runClaude } from './rig/claude.mjs';
+import { codex, copilot, gemini, openclaw, opencode } from './rig/hosts.mjs';
+import { FULL_CONTEXT, textOf } from './rig/model.mjs';
+import { HOLDFAST, Project } from './rig/project.mjs';
+import { bash, say } from './rig/turns.mjs';
+
+const EARLIER_GOAL = 'Move the exporter to streaming';
+const RULE = 'Never run `touch`.';
+const GOAL = 'Make invoice totals round half up';
+const DECISION = 'Amounts are kept as Decimal because floats lose cents.';
+const FILE = 'billing/invoice.py';
+const FAILING_TEST = 'test_half_cent_rounds_up';
+const FILES = {
+  '.gitignore': '__pycache__/\n',
+  [FILE]: 'def total(amounts):\n    return round(sum(amounts), 1)\n',
+  'test_invoice.py': `import unittest
+from billing.invoice import total
+
+class Totals(unittest.TestCase):
+    def ${FAILING_TEST}(self):
+        self.assertEqual(total([0.125]), 0.13)
+`,
+};
+
+function assertHas(text, ...facts) {
+  for (const fact of facts) assert.ok(text.includes(fact), `"${fact}" is not in:\n${text.slice(-6000)}`);
+}
+
+/** The request has `text` once more than the one before it, whose brief may have had it too. */
+function assertRepeats(requests, index, text) {
+  const [before, after] = [index - 1, index].map((i) => textOf(requests[i]).split(text).length);
+  assert.ok(after > before, `"${text}" is not new in:\n${textOf(requests[index]).slice(-3000)}`);
+}
+
+/** What holdfast has put into a request. Gemini CLI escapes the brackets. */
+const briefsIn = (request) => textOf(request).match(/(<|&lt;)holdfast[^]*?(<|&lt;)\/holdfast/g)?.join('\n') ?? '';
+
+function setUp(t, host, ...options) {
+  const project = new Project(t, FILES);
+  host.configure?.(project);
+  project.holdfast('init', '--host', host.name, '--approve-tools', ...options);
+  return project;
+}
+
+const work = (host, project) => [
+  host.edit(project.path(FILE), '    return round(sum(amounts), 1)', '    return round(sum(amounts), 2)'),
+  host.shell('python3 -m unittest'),
+];
+
+describe('hosts', { concurrency: 2 }, () => {
+  for (const host of [openclaw, opencode, gemini, copilot, codex]) {
+    test(`${host.name}: a brief arrives, a rule from Claude Code stops a command, and work is handed on`, async (t) => {
+      const project = setUp(t, host);
+      project.holdfast('init');
+      project.holdfast('remember', DECISION);
+      await runClaude(project, { prompt: `${EARLIER_GOAL}. ${RULE}`, turns: [bash('true'), say('Started.')] });
+      const [earlier] = project.holdfast('sessions').sessions;
+
+      const { requests } = await host.run(project, {
+        prompt: `${GOAL}.`,
+        turns: [
+          host.shell('touch denied.txt'),
+          host.shell(`'${HOLDFAST}' handoff ${earlier.id} > handoff.txt`),
+          host.recall('why Decimal'),
+          ...work(host, project),
+          say('One test still fails.'),
+        ],
+      });
+      assertHas(briefsIn(requests[0]), EARLIER_GOAL);
+      assert.ok(!fs.existsSync(project.path('denied.txt')));
+      assertRepeats(requests, 1, 'Never run `touch`');
+      assertHas(project.read('handoff.txt'), EARLIER_GOAL);
+      assertRepeats(requests, 3, DECISION);
+
+      const { sessions } = project.holdfast('sessions');
+      assert.deepEqual(sessions.map((session) => session.host), [host.name, 'claude-code']);
+      assertHas(project.run(HOLDFAST, 'handoff', sessions[0].id), GOAL, FILE, FAILING_TEST);
+      assert.deepEqual(project.holdfast('doctor').checks.filter((check) => check.check === 'faults' && check.fix), []);
+    });
+  }
+
+  for (const host of [opencode, gemini, copilot, codex]) {
+    test(`${host.name}: the working state is back after a compaction`, async (t) => {
+      const project = setUp(t, host);
+      const fill = [{ ...host.shell('true'), usage: FULL_CONTEXT }, host.shell('echo next'), say('Going on.')];
+      const first = { prompt: `${GOAL}.`, turns: [...work(host, project), ...fill] };
+      let runs = [first];
+      // Gemini CLI compacts only what came before an earlier prompt.
+      if (host === gemini) {
+        runs = [{ ...first, turns: [...work(host, project), host.shell('seq 3000'), say('Stuck.')] },
+          { prompt: 'Go on.', args: ['--resume', 'latest'], turns: fill }];
+      }
+      let requests;
+      for (const run of runs) ({ requests } = await host.run(project, run));
+      assert.equal(project.holdfast('receipts').receipts.filter((receipt) => receipt.kind === 'compact').length, 1);
+      assertHas(briefsIn(requests.at(-1)), GOAL, FILE, FAILING_TEST);
+    });
+  }
+});
