@@ -70,7 +70,7 @@ describe('hosts', { concurrency: 2 }, () => {
           say('One test still fails.'),
         ],
       });
-      assertHas(briefsIn(requests[0]), EARLIER_GOAL);
+      assertHas(briefsIn(requests[0]), RULE, 'holdfast handoff');
       assert.ok(!fs.existsSync(project.path('denied.txt')));
       assertRepeats(requests, 1, 'Never run `touch`');
       assertHas(project.read('handoff.txt'), EARLIER_GOAL);

@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { mockModel } from './model.mjs';
 
-const TIMEOUT_MS = 180_000;
+const TIMEOUT_MS = 400_000;
 
 /** The path of a file in node_modules. */
 export const installed = (name) => fileURLToPath(new URL(`../node_modules/${name}`, import.meta.url));
@@ -14,6 +14,7 @@ export const installed = (name) => fileURLToPath(new URL(`../node_modules/${name
 // Runs inside the network namespace: opens a loopback port there, hands the listening socket to
 // the rig over IPC (so `before` callbacks stay in the caller), and starts the client it is told to.
 const LAUNCHER = `
+  process.once('disconnect', () => process.kill(0, 'SIGKILL')); // The rig was stopped.
   const server = require('net').createServer().listen(0, '127.0.0.1', () => {
     process.send('http://127.0.0.1:' + server.address().port, server);
     process.once('message', ({ argv: [bin, ...args], env }) => {

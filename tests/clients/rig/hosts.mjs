@@ -89,6 +89,7 @@ export const openclaw = {
     };
     project.write('../home/.openclaw/openclaw.json', JSON.stringify({
       models: { providers: { mock } },
+      plugins: { allow: ['holdfast'], slots: { memory: 'none' } }, // The bundled ones are slow to load.
       agents: { defaults: { workspace: project.root, skipBootstrap: true, model: { primary: 'mock/model' } } },
     }, null, 2));
   },
