@@ -9,6 +9,7 @@
 
 enum {
     USUAL_ROWS = 50,
+    USUAL_OUTLINE_ROWS = 200,
     USUAL_SHOWN = 3,
     SHOWN_LINES = 200,
     MAX_LINE_BYTES = 400,
@@ -299,7 +300,7 @@ void hf_answer_outline(hf_call *call, const hf_source *source, hf_resolver *reso
         hf_json *row = add_row(rows, (hf_definition){source, symbol});
         hf_json_set_int(row, "first_line", symbol->first_line);
         hf_json_set_int(row, "last_line", symbol->last_line);
-        if (hf_json_count(rows) > row_limit(call, (int64_t)USUAL_ROWS * 4))
+        if (hf_json_count(rows) > row_limit(call, USUAL_OUTLINE_ROWS))
             continue;
         int depth = 1;
         for (int up = symbol->parent; up != HF_NO_SYMBOL; up = source->symbols.items[up].parent)
@@ -320,6 +321,10 @@ void hf_answer_outline(hf_call *call, const hf_source *source, hf_resolver *reso
 }
 
 void hf_answer_outline_end(hf_call *call) {
-    note_rest(call, hf_json_count(list_named(call, "symbols")),
-              row_limit(call, (int64_t)USUAL_ROWS * 4));
+    hf_json *rows = list_named(call, "symbols");
+    size_t total = hf_json_count(rows);
+    size_t limit = row_limit(call, USUAL_OUTLINE_ROWS);
+    if (total > limit)
+        json_object_array_del_idx(rows, limit, total - limit);
+    note_rest(call, total, limit);
 }

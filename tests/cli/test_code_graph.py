@@ -188,6 +188,24 @@ def test_a_fragment_keeps_to_its_limits(project):
     assert stops(project, "wide", "--nodes", 200, "--edges", 5)["wide"] == ("limit", "edges")
 
 
+def test_a_fragment_has_one_node_for_all_overloads(project):
+    project.write("A.java", "class A { void f(B b) {} void f(C c) { end(); } void end() {}"
+                  " void use() { f(null); } }")
+    assert list(stops(project, "use")) == ["use", "f", "end"]
+
+
+def test_hooks_note_edited_files_only_where_there_is_an_index(shop):
+    def edit():
+        shop.session().send("PostToolUse", tool_name="Write", tool_response={}, tool_input={
+            "file_path": str(shop.write("new.py", "def fresh(): pass\n")), "content": ""})
+
+    edit()
+    assert not list(shop.store.glob("graph.db*"))
+    shop.run("index")
+    edit()
+    assert (shop.store / "graph.db.touched").read_text() == "new.py\n"
+
+
 def test_types_that_embed_each_other_end_the_search(project):
     types = "".join(f"type T{i} struct {{ {'; '.join(f'*T{j}' for j in range(20))} }}\n"
                     for i in range(20))

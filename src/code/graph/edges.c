@@ -42,7 +42,7 @@ static void add_edge(search *query, const hf_source *source, const hf_ref *ref,
                      hf_resolution found) {
     bool has_target = query->target.source;
     /* Whichever overload is meant, the target stands for them all. */
-    if (has_target && found.among_overloads)
+    if ((has_target || query->filter.merges_overloads) && found.among_overloads)
         found.certainty = HF_EXACT;
     if (found.certainty < (query->filter.guesses ? HF_GUESS : HF_EXACT))
         return;

@@ -21,10 +21,17 @@ static void stop(walk *state, size_t node, const char *reason, const char *why) 
     }
 }
 
+/* Overloads are one node: a call often cannot tell them apart. */
+static bool is_overload(const hf_symbol *a, const hf_symbol *b) {
+    return a && b && a->kind == b->kind && !((a->flags | b->flags) & HF_SYMBOL_LOCAL) &&
+           hf_equal(a->qualified, b->qualified);
+}
+
 static size_t node_at(const walk *state, hf_definition at) {
     for (size_t i = 0; i < state->fragment.nodes.count; i++) {
         hf_definition known = state->fragment.nodes.items[i].at;
-        if (known.source == at.source && known.symbol == at.symbol)
+        if (known.source == at.source &&
+            (known.symbol == at.symbol || is_overload(known.symbol, at.symbol)))
             return i;
     }
     return HF_NOT_FOUND;
@@ -99,9 +106,21 @@ static void note_loose_ends(walk *state, size_t node) {
     }
 }
 
+static void take_callees(walk *state, size_t origin, hf_definition body, hf_edge_filter filter) {
+    for (size_t i = 0; i < body.source->symbols.count; i++) {
+        const hf_symbol *symbol = &body.source->symbols.items[i];
+        if (symbol != body.symbol && !is_overload(symbol, body.symbol))
+            continue;
+        hf_edges edges =
+            hf_graph_callees(state->graph, (hf_definition){body.source, symbol}, filter);
+        for (size_t e = 0; e < edges.count; e++)
+            take(state, origin, edges.items[e], false);
+    }
+}
+
 static void expand(walk *state, size_t index, unsigned kinds) {
     hf_fragment_node node = state->fragment.nodes.items[index];
-    hf_edge_filter filter = {kinds, state->limits.guesses};
+    hf_edge_filter filter = {kinds, state->limits.guesses, .merges_overloads = true};
     bool is_start = node.hops == 0;
     if (!node.at.symbol || (node.stop && !is_start))
         return;
@@ -110,9 +129,8 @@ static void expand(walk *state, size_t index, unsigned kinds) {
         hf_definition body = node.at;
         if (!is_start && hf_symbol_is_type(body.symbol))
             body = hf_resolve_constructor(hf_graph_resolver(state->graph), body, HF_ANY_COUNT);
-        hf_edges edges = body.symbol ? hf_graph_callees(state->graph, body, filter) : (hf_edges){0};
-        for (size_t i = 0; i < edges.count; i++)
-            take(state, index, edges.items[i], false);
+        if (body.symbol)
+            take_callees(state, index, body, filter);
     }
     if (state->limits.follows_callers && (is_start || (node.is_upstream && kinds == FLOW))) {
         hf_edges edges = hf_graph_callers(state->graph, node.at, filter);
@@ -123,8 +141,9 @@ static void expand(walk *state, size_t index, unsigned kinds) {
 
 hf_fragment hf_graph_fragment(hf_graph *graph, hf_definitions starts, hf_fragment_limits limits) {
     walk state = {graph, limits};
-    for (size_t i = 0; i < HF_MIN(starts.count, limits.nodes); i++)
-        add_node(&state, (hf_fragment_node){starts.items[i]}, HF_REF_CALL);
+    for (size_t i = 0; i < starts.count && state.fragment.nodes.count < limits.nodes; i++)
+        if (node_at(&state, starts.items[i]) == HF_NOT_FOUND)
+            add_node(&state, (hf_fragment_node){starts.items[i]}, HF_REF_CALL);
     for (size_t first = 0, end; first < (end = state.fragment.nodes.count); first = end) {
         for (size_t i = first; i < end; i++)
             expand(&state, i, FLOW);

@@ -77,6 +77,7 @@ typedef HF_LIST(hf_edge) hf_edges;
 typedef struct {
     unsigned kinds;
     bool guesses;
+    bool merges_overloads; /* A call of one of several overloads is exact. Callers always do. */
 } hf_edge_filter;
 
 /* One edge for each use, by path and line. `target` is matched by path and qualified name, so it
