@@ -8,7 +8,7 @@ endif()
 set(HOLDFAST_DEPS_DIR "${default_deps_dir}" CACHE PATH "Where fetched sources are kept")
 
 # Unpacks `package` and sets `out_dir`. A tarball already in HOLDFAST_DEPS_DIR is used as it is,
-# so a build can be offline.
+# so a build can be offline. Further arguments are patterns to unpack instead of C files.
 function(fetch_npm_sources package version sha256 out_dir)
   string(REPLACE "@" "" stem "${package}")
   string(REPLACE "/" "-" stem "${stem}-${version}")
@@ -35,7 +35,11 @@ function(fetch_npm_sources package version sha256 out_dir)
   if(NOT found STREQUAL sha256)
     message(FATAL_ERROR "${dir}.tgz has SHA-256 ${found}, not ${sha256}: delete it and build again")
   endif()
-  file(ARCHIVE_EXTRACT INPUT "${dir}.tgz" DESTINATION "${dir}" PATTERNS "*.c" "*.h" "*LICENSE*")
+  set(patterns "*.c" "*.h")
+  if(ARGN)
+    set(patterns ${ARGN})
+  endif()
+  file(ARCHIVE_EXTRACT INPUT "${dir}.tgz" DESTINATION "${dir}" PATTERNS ${patterns} "*LICENSE*")
   file(TOUCH "${dir}/unpacked")
 endfunction()
 

@@ -3,11 +3,7 @@
 #include "base/text.h"
 #include "mcp/tool_call.h"
 
-#define META_PREFIX "io.modelcontextprotocol/"
-#define STATELESS_REVISION "2026-07-28"
-#define LATEST_HANDSHAKE_REVISION "2025-11-25"
-#define HANDSHAKE_REVISIONS LATEST_HANDSHAKE_REVISION " 2025-06-18 2025-03-26 2024-11-05"
-#define ALL_REVISIONS STATELESS_REVISION " " HANDSHAKE_REVISIONS
+#define ALL_REVISIONS HF_MCP_STATELESS_REVISION " " HF_MCP_HANDSHAKE_REVISIONS
 
 enum {
     PARSE_ERROR = -32700,
@@ -49,8 +45,9 @@ static void introduce(exchange *rpc) {
 
 static void initialize(exchange *rpc) {
     const char *wanted = hf_json_text(rpc->params, "protocolVersion");
-    bool is_known = wanted && hf_str_among(hf_str_of(wanted), HANDSHAKE_REVISIONS);
-    hf_json_set_text(rpc->result, "protocolVersion", is_known ? wanted : LATEST_HANDSHAKE_REVISION);
+    bool is_known = wanted && hf_str_among(hf_str_of(wanted), HF_MCP_HANDSHAKE_REVISIONS);
+    hf_json_set_text(rpc->result, "protocolVersion",
+                     is_known ? wanted : HF_MCP_LATEST_HANDSHAKE_REVISION);
     set_server_info(rpc->result, "serverInfo");
     introduce(rpc);
 }
@@ -115,7 +112,7 @@ static const method METHODS[] = {
 
 static void mark_stateless(exchange *rpc, const method *served) {
     hf_json_set_text(rpc->result, "resultType", "complete");
-    set_server_info(hf_json_set_object(rpc->result, "_meta"), META_PREFIX "serverInfo");
+    set_server_info(hf_json_set_object(rpc->result, "_meta"), HF_MCP_META "serverInfo");
     if (served->is_cacheable) {
         hf_json_set_int(rpc->result, "ttlMs", 0);
         hf_json_set_text(rpc->result, "cacheScope", "private");
@@ -124,7 +121,7 @@ static void mark_stateless(exchange *rpc, const method *served) {
 
 static void dispatch(exchange *rpc, const char *name) {
     const hf_json *meta = hf_json_get(rpc->params, "_meta");
-    const char *revision = hf_json_text(meta, META_PREFIX "protocolVersion");
+    const char *revision = hf_json_text(meta, HF_MCP_META "protocolVersion");
     if (revision && !hf_str_among(hf_str_of(revision), ALL_REVISIONS)) {
         reject(rpc, UNSUPPORTED_REVISION, "unsupported protocol version");
         hf_json *data = hf_json_set_object(rpc->error, "data");
@@ -136,7 +133,7 @@ static void dispatch(exchange *rpc, const char *name) {
         if (!hf_equal(name, METHODS[i].name))
             continue;
         METHODS[i].serve(rpc);
-        if (hf_equal(revision, STATELESS_REVISION) || METHODS[i].serve == discover)
+        if (hf_equal(revision, HF_MCP_STATELESS_REVISION) || METHODS[i].serve == discover)
             mark_stateless(rpc, &METHODS[i]);
         return;
     }

@@ -4,6 +4,12 @@
 
 #include "mcp/profile.h"
 
+#define HF_MCP_META "io.modelcontextprotocol/"
+#define HF_MCP_STATELESS_REVISION "2026-07-28"
+#define HF_MCP_LATEST_HANDSHAKE_REVISION "2025-11-25"
+#define HF_MCP_HANDSHAKE_REVISIONS                                                                 \
+    HF_MCP_LATEST_HANDSHAKE_REVISION " 2025-06-18 2025-03-26 2024-11-05"
+
 typedef struct {
     const char *dir; /* Where to look for the project; NULL for the working directory. */
     const hf_mcp_profile *profile;

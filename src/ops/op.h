@@ -90,6 +90,7 @@ extern const hf_op hf_code_ops[];
 extern const hf_op hf_gate_ops[];
 extern const hf_op hf_task_ops[];
 extern const hf_op hf_net_ops[];
+extern const hf_op hf_page_ops[];
 
 /* Walks all operations in the order of the help; NULL past the last. `group` may be NULL. */
 const hf_op *hf_op_at(size_t index, const char **group);

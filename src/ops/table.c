@@ -19,6 +19,7 @@ static const struct {
     {"Code", hf_gate_ops},
     {"Tasks", hf_task_ops},
     {"Network", hf_net_ops},
+    {"Network", hf_page_ops},
 };
 
 const hf_op *hf_op_at(size_t index, const char **group) {

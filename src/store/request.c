@@ -89,7 +89,11 @@ hf_db *hf_req_user_db(hf_req *req, bool create) {
         return NULL;
     }
     const char *path = hf_path_join(&req->arena, dir, "user.db");
-    if (hf_file_exists(path) || (create && hf_dir_make(&req->arena, dir, 0700, &req->err) == HF_OK))
+    if (req->read_only && create && !hf_file_exists(path))
+        hf_fail(&req->err, HF_ERR_NOT_FOUND,
+                "nothing user-wide is stored yet; 'holdfast remember --scope user' starts that");
+    else if (hf_file_exists(path) ||
+             (create && hf_dir_make(&req->arena, dir, 0700, &req->err) == HF_OK))
         req->opened_user_db = open_store(req, path);
     return req->opened_user_db;
 }

@@ -30,7 +30,8 @@ def test_a_write_is_an_agents_and_every_front_sees_it(project, server):
 
 
 @pytest.mark.parametrize("token", [None, "wrong", WRITE_TOKEN[:-1], WRITE_TOKEN * 2])
-def test_only_the_health_check_needs_no_token(server, token):
+def test_only_the_health_check_and_the_page_need_no_token(server, token):
+    assert server.request("GET", "/", token=token).body.startswith(b"<!doctype html>")
     assert server.request("GET", "/healthz", token=token).json == {"ok": True}
     for method, path in [("GET", "/api/list"), ("POST", "/api/remember"), ("POST", "/mcp"),
                          ("GET", "/mcp"), ("POST", "/hook"), ("GET", "/api/openapi.json"),
@@ -87,6 +88,7 @@ def test_files_set_up_and_erasure_are_out_of_reach(project, server):
         assert "not offered" in server.api(operation, status=403)["error"]
     id = server.api("remember", text="Invoices are kept for ten years")["id"]
     assert "purge" in server.api("forget", status=400, id=id, purge=True)["error"]
+    assert "promote" in server.api("review", status=400, promote=[id], yes=True)["error"]
 
 
 def test_the_read_token_changes_no_byte(project, server):

@@ -40,7 +40,7 @@ static hf_status run(hf_exchange *http, const hf_op *op, hf_call *call) {
     HF_CHECK(hf_offered_check(op, http->grant, &req->err));
     HF_CHECK(hf_req_open(req, http->site->root));
     req->origin = http->grant == HF_GRANT_PERSON ? HF_ORIGIN_USER : HF_ORIGIN_AGENT;
-    req->read_only = http->grant == HF_GRANT_READ || hf_offered_to(op) == HF_GRANT_READ;
+    req->read_only = http->grant == HF_GRANT_READ;
     req->lock_wait_ms = LOCK_WAIT_MS;
     return hf_op_run(op, call);
 }

@@ -1,16 +1,22 @@
 #include "net/http/offered.h"
 
-/* Left out on purpose is whatever takes a file's path, changes the set-up, switches protection off,
- * runs a command or erases for good. */
+/* Left out on purpose is whatever takes a file's path, changes the set-up, switches a guard off,
+ * runs a command or erases for good. The questions about code refresh the index, so they write. */
+// clang-format off
 static const char *const READS[] = {
-    "recall",       "list",     "show",        "why",   "history",    "conflicts",
-    "entity",       "status",   "review",      "brief", "log",        "sessions",
-    "session show", "receipts", "compactions", "audit", "guard list",
+    "recall", "list", "show", "why", "history", "conflicts", "entity", "status", "review",
+    "brief", "log", "sessions", "session show", "receipts", "compactions",
+    "rule list", "rule show", "rule test", "guard list", "audit", "bugs",
+    "task list", "task show", "task history", "task inbox", "task verify",
+    "page memories", "page changes",
 };
 
 static const char *const WRITES[] = {
     "remember", "edit", "forget", "confirm", "pin", "unpin", "resolve", "undo", "relate",
+    "rule edit", "rule confirm",
+    "task reopen", "task claim", "task release", "task dismiss",
 };
+// clang-format on
 
 static bool is_among(const hf_op *op, const char *const *names, size_t count) {
     for (size_t i = 0; i < count; i++)

@@ -45,7 +45,7 @@ static bool sign_in(hf_exchange *http, const char *authorization) {
 }
 
 void hf_route_admit(hf_exchange *http) {
-    if (refuse_stranger(http))
+    if (refuse_stranger(http) || hf_route_page(http))
         return;
     if (hf_equal(http->path, "/healthz")) {
         if (hf_exchange_uses(http, "GET HEAD"))

@@ -8,6 +8,8 @@
 void hf_route_admit(hf_exchange *http);
 void hf_route(hf_exchange *http);
 
+/* Returns false, with no response, if the page has no such file. */
+bool hf_route_page(hf_exchange *http);
 void hf_route_api(hf_exchange *http);
 void hf_route_openapi(hf_exchange *http);
 void hf_route_mcp(hf_exchange *http);

@@ -1,0 +1,84 @@
+// The official MCP conformance suite, and the official client, against `holdfast serve`.
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import http from 'node:http';
+import path from 'node:path';
+import test from 'node:test';
+import { fileURLToPath } from 'node:url';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { Project } from './rig/project.mjs';
+import { serve } from './rig/server.mjs';
+
+const SUITE = fileURLToPath(new URL('node_modules/@modelcontextprotocol/conformance/dist/index.js', import.meta.url));
+const LOADER = new URL('rig/older_node.mjs', import.meta.url).href;
+
+// Each scenario for what holdfast declares (tools, and nothing else), with the checks in it that
+// need the suite's own diagnostic tools or a feature that is not declared.
+const SCENARIOS = {
+  'server-initialize': [],
+  ping: [],
+  'tools-list': [],
+  'dns-rebinding-protection': [],
+  'http-header-validation': [],
+  'input-required-result-unsupported-methods': [],
+  'server-stateless': [
+    'sep-2575-server-rejects-undeclared-capability',
+    'sep-2575-missing-capability-http-400',
+    'sep-2575-http-server-no-independent-requests-on-stream',
+    'sep-2575-server-no-log-without-loglevel',
+  ],
+  caching: [
+    'sep-2549-prompts-list-caching-hints',
+    'sep-2549-resources-list-caching-hints',
+    'sep-2549-resources-templates-list-caching-hints',
+  ],
+};
+
+/** The suite cannot send a token, so this adds it, and changes nothing else. */
+async function proxyTo(t, { url, token }) {
+  const proxy = http.createServer((request, response) => {
+    const headers = [...request.rawHeaders, 'Authorization', `Bearer ${token}`];
+    request.pipe(http.request(`${url}/mcp`, { method: request.method, headers, agent: false }, (reply) => {
+      response.writeHead(reply.statusCode, reply.headers);
+      reply.pipe(response);
+    }));
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => proxy.close());
+  return `http://127.0.0.1:${proxy.address().port}/mcp`;
+}
+
+async function checksOf(project, url, scenario) {
+  const results = path.join(project.env.TMPDIR, scenario);
+  const args = ['--no-warnings', '--loader', LOADER, SUITE, 'server', '--url', url, '--scenario', scenario, '-o', results];
+  const errors = await new Promise((resolve) => execFile(process.execPath, args, { env: project.env }, (_, __, stderr) => resolve(stderr)));
+  assert.ok(fs.existsSync(results), errors);
+  return JSON.parse(fs.readFileSync(path.join(results, fs.readdirSync(results)[0], 'checks.json')));
+}
+
+test('the conformance suite passes for the declared features', async (t) => {
+  const project = new Project(t);
+  const url = await proxyTo(t, await serve(t, project));
+  for (const [scenario, inapplicable] of Object.entries(SCENARIOS)) {
+    const checks = await checksOf(project, url, scenario);
+    const faults = checks.filter(({ id, status }) => ['FAILURE', 'WARNING'].includes(status) && !inapplicable.includes(id));
+    const passed = checks.filter(({ status }) => status === 'SUCCESS').length;
+    assert.deepEqual(faults.map(({ id, errorMessage }) => `${id}: ${errorMessage}`), [], scenario);
+    assert.ok(passed > 0, scenario);
+    t.diagnostic(`${scenario}: ${passed} passed`);
+  }
+});
+
+// The suite's tools/call scenarios need tools of its own naming, so the real client stands in.
+test('the official client remembers, recalls and is told of a mistake', async (t) => {
+  const { url, token } = await serve(t, new Project(t));
+  const client = new Client({ name: 'test', version: '1' });
+  await client.connect(new StreamableHTTPClientTransport(new URL(`${url}/mcp`), { requestInit: { headers: { Authorization: `Bearer ${token}` } } }));
+  await client.callTool({ name: 'remember', arguments: { text: 'The ledger listens on port 7040' } });
+  assert.match((await client.callTool({ name: 'recall', arguments: { query: 'ledger' } })).content[0].text, /7040/);
+  assert.equal((await client.callTool({ name: 'remember', arguments: {} })).isError, true);
+  await client.close();
+});
