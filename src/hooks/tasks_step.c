@@ -80,7 +80,7 @@ static void report_captured(hf_hook *hook, const hf_backlog *backlog, const capt
               &out->waiting);
     hf_hook_tell_agent(
         hook, hf_brief_note(arena, "Now on the backlog; do not add again.", &out->for_agent));
-    if (hf_inbox_keep(backlog, &out->in_passing) > 0)
+    if (out->in_passing.count > 0 && hf_inbox_keep(backlog, &out->in_passing) > 0)
         hf_hook_tell_user(
             hook, hf_format(arena, "noted in the task inbox: %s", out->in_passing.items[0].title));
 }

@@ -32,10 +32,12 @@ def test_samples(project, name):
 
 
 READINGS = {
-    "boxes": ("- [ ] A a\n* [x] B b\n+ [X] C c\n1) [~] D d\n- [-] E e\n- [>] F f\n-[] G g\n[ x] H h",
+    "boxes": ("- [ ] A a\n* [x] B b\n+ [X] C c\n1) [~] D d\n- [-] E e\n- [>] F f\n"
+              "-[] G g\n[ x] H h",
               "open A a|done B b|done C c|active D d|cancelled E e|deferred F f|open G g|done H h"),
     "code, comments and links": (
-        "~~~\n- [ ] no\n~~~\n<!--\n- [ ] no\n-->\n- [ ] Real one\n  ````\n  ```\n  - [ ] no\n  ````\n"
+        "~~~\n- [ ] no\n~~~\n<!--\n- [ ] no\n-->\n- [ ] Real one\n  ````\n  ```\n"
+        "  - [ ] no\n  ````\n"
         "- [x](http://example.com)\n\nAn example:\n\n    - [ ] no\n", "open Real one"),
     "a rule is no front matter": ("---\n- [ ] Keep me\n---\n", "open Keep me"),
     "old line ends": ("- [ ] One a\r- [x] Two b\r", "open One a|done Two b"),
@@ -46,18 +48,22 @@ READINGS = {
     "notes after the title": (
         "- Fix a (done)\n- Fix b — blocked: no key\n- ~~Fix c~~\n- Fix d ✅ 2026-01-02\n"
         "- Show the done (count) badge\n- Fix f @done\n",
-        "done Fix a|blocked Fix b|done Fix c|done Fix d|open Show the done (count) badge|done Fix f"),
+        "done Fix a|blocked Fix b|done Fix c|done Fix d|"
+        "open Show the done (count) badge|done Fix f"),
     "keywords": ("- TODO Call Ann\n- DONE: Call Bob\n- [WIP] Call Cy\n- Open the door\n",
                  "open Call Ann|done Call Bob|active Call Cy|open Open the door"),
     "a legend is believed": ("- [-] = in progress\n\n## Work\n- [-] Port the parser\n",
                              "active Port the parser"),
-    "details are no tasks": ("- [ ] Add search\n  - use the index\n  - Status: blocked\n- Note: soon\n",
+    "details are no tasks": ("- [ ] Add search\n  - use the index\n"
+                             "  - Status: blocked\n- Note: soon\n",
                              "blocked Add search"),
     "a wrapped title": ("- [ ] Explain how the cache is\n      filled at start\n",
                         "open Explain how the cache is filled at start"),
-    "headings as tasks": ("# Plan\n### T-1: Add login\n**Status:** Done\n- uses OAuth\n### [ ] Add logout\n",
+    "headings as tasks": ("# Plan\n### T-1: Add login\n**Status:** Done\n"
+                          "- uses OAuth\n### [ ] Add logout\n",
                           "done Add login|open Add logout"),
-    "tables": ("Task | Done?\n--|--\nA \\| b | yes\nCc | ❌\n\n| Host | Status |\n|-|-|\n| db | Done |\n",
+    "tables": ("Task | Done?\n--|--\nA \\| b | yes\nCc | ❌\n\n| Host | Status |\n"
+               "|-|-|\n| db | Done |\n",
                "done A | b|open Cc"),
     "a legend ends with its list": (
         "Legend\n- [ ] unchecked = not done\n\n- [ ] Inbox\n## Key features\n- [ ] Stuck (P1)\n",

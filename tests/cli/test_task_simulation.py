@@ -137,7 +137,8 @@ def test_no_task_is_lost_duplicated_or_wrongly_closed(project, seed):
 
     expected = [f"- [{'x' if done else ' '}] {title}" for title, done in simulation.done.items()]
     assert sorted(simulation.lines()) == sorted([*expected, "- [ ] Last one"])
-    assert sorted(i["title"] for i in project.json("task", "inbox")["inbox"]) == sorted(simulation.loose)
+    assert sorted(i["title"] for i in project.json("task", "inbox")["inbox"]) == \
+        sorted(simulation.loose)
     assert simulation.ids.items() <= {t["title"]: t["id"] for t in simulation.tasks()}.items()
     assert sorted(os.listdir(project.root)) == [".git", "TASKS.md"]
     assert simulation.kills > 0

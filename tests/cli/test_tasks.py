@@ -18,7 +18,8 @@ def ids(project):
 
 
 def statuses(project):
-    return {task["title"]: task["status"] for task in project.json("task", "list", "--all")["tasks"]}
+    return {task["title"]: task["status"]
+            for task in project.json("task", "list", "--all")["tasks"]}
 
 
 def inbox(project):
@@ -35,7 +36,8 @@ def locked(project):
 
 
 def test_identity_survives_reordering_and_rewording(project):
-    project.write("TASKS.md", "- [ ] Add the login page\n- [ ] Fix bug 12\n- [ ] Cache exchange rates\n")
+    project.write("TASKS.md",
+                  "- [ ] Add the login page\n- [ ] Fix bug 12\n- [ ] Cache exchange rates\n")
     before = ids(project)
     project.write("TASKS.md", "- [ ] Cache the exchange rates daily\n- [ ] Fix bug 13\n"
                               "- [ ] Add the signup page\n")
@@ -43,7 +45,8 @@ def test_identity_survives_reordering_and_rewording(project):
     assert after["Cache the exchange rates daily"] == before["Cache exchange rates"]
     assert len({*before.values(), *after.values()}) == 5
     history = project.json("task", "history")
-    assert sorted(e["action"] for e in history["history"]) == ["add", "add", "reword", "vanish", "vanish"]
+    assert sorted(e["action"] for e in history["history"]) == \
+        ["add", "add", "reword", "vanish", "vanish"]
     assert (ids(project), project.json("task", "history")) == (after, history)
 
 
@@ -54,7 +57,8 @@ def test_equal_titles_are_told_apart(project):
     file = project.write("TASKS.md", web + api)
     project.run("task", "done", before[4])
     assert file.read_text() == "- [ ] Web\n  - [ ] Test\n  - [x] Test\n" + api
-    assert [t["id"] for t in project.json("task", "list", "--all")["tasks"]] == before[2:] + before[:2]
+    assert [t["id"] for t in project.json("task", "list", "--all")["tasks"]] == \
+        before[2:] + before[:2]
 
 
 def test_one_id_twice_after_a_merge(project):
@@ -67,7 +71,8 @@ def test_one_id_twice_after_a_merge(project):
 
 def test_next_goes_by_rank_and_dependencies(project):
     project.env["HOLDFAST_NOW"] = "2026-03-10"
-    project.write("TASKS.md", "- [ ] T-1 Plain\n- [ ] T-2 Waits (P0, after T-1)\n- [ ] T-3 High (P1)\n"
+    project.write("TASKS.md",
+                  "- [ ] T-1 Plain\n- [ ] T-2 Waits (P0, after T-1)\n- [ ] T-3 High (P1)\n"
                   "- [ ] T-4 Late (due 2026-03-09)\n- [ ] T-5 Stuck (blocked)\n- [~] T-6 Begun\n")
 
     def upcoming():
@@ -81,7 +86,8 @@ def test_parallel_writers_lose_nothing_and_claim_apart(project):
     project.run("task", "list")
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda n: project.run("task", "add", f"Job {n}"), range(16)))
-        claimed = list(pool.map(lambda n: project.json("task", "next", "--claim", "--as", n), range(16)))
+        claimed = list(pool.map(lambda n: project.json("task", "next", "--claim", "--as", n),
+                                range(16)))
     assert sorted(r["tasks"][0]["id"] for r in claimed) == sorted(ids(project).values())
 
 
@@ -115,6 +121,16 @@ def test_all_projects(project, tmp_path):
     tasks = nowhere.json("task", "list", "--all-projects")["tasks"]
     assert {t["title"]: t["project"] for t in tasks} == {
         "First job": str(project.root), "Second job": str(second.root)}
+
+
+def test_an_anchor_makes_a_task_stale(project, session):
+    project.write("tax.py", "RATE = 1\n")
+    project.run("task", "add", "Never added", "--about", "missing.py", status=1)
+    id = project.json("task", "add", "Round the rate", "--about", "tax.py")["id"]
+    assert list(ids(project)) == ["Round the rate"] and \
+        not project.json("task", "show", id)["stale"]
+    project.write("tax.py", "RATE = 2\n")
+    assert project.json("task", "show", id)["stale"] and "stale" in session.start().context
 
 
 def test_over_mcp(project):
@@ -152,10 +168,12 @@ def test_a_spoken_task_is_added_once_and_is_not_the_goal(project, session):
 def test_lists_dates_and_secrets_in_prompts(project, session):
     project.env["HOLDFAST_NOW"] = "2026-03-09T12:00:00Z"
     token = "ghp_" + "aB3dE9" * 6
-    session.prompt("Add these to the backlog:\n- Trim the logs\n  - only debug\n- Pin Node by Friday\n\n"
+    session.prompt("Add these to the backlog:\n- Trim the logs\n  - only debug\n"
+                   "- Pin Node by Friday\n\n"
                    f"Remind me to revoke {token}. Then run the tests.")
     assert (project.root / "TASKS.md").read_text() == (
-        "# Tasks\n\n- [ ] Trim the logs\n- [ ] Pin Node (due: 2026-03-13)\n- [ ] revoke [redacted]\n")
+        "# Tasks\n\n- [ ] Trim the logs\n- [ ] Pin Node (due: 2026-03-13)\n"
+        "- [ ] revoke [redacted]\n")
     assert token.encode() not in project.stored_bytes()
 
 
@@ -188,8 +206,10 @@ def test_a_locked_store_delays_a_spoken_task_and_vetoes_once(project, session):
     with locked(project):
         assert "Kept" in session.prompt("Remind me to trim the logs.").notice
         assert not (project.root / "TASKS.md").exists()
-        assert [session.send("PreCompact", trigger="auto").decision for _ in "12"] == ["block", None]
-    assert list(ids(project)) == ["trim the logs"] and list(inbox(project)) == ["Profile the parser"]
+        assert [session.send("PreCompact", trigger="auto").decision for _ in "12"] == \
+            ["block", None]
+    assert list(ids(project)) == ["trim the logs"] and list(inbox(project)) == \
+        ["Profile the parser"]
     session.todos(("Batch the inserts", "pending"))
     assert session.send("PreCompact", trigger="auto").decision is None
 
@@ -213,7 +233,8 @@ BACKLOG = """- [ ] T-1 Add rate limiting
 def test_a_finished_todo_ticks_only_its_own_task(project, session, todo, ticked):
     project.write("TASKS.md", BACKLOG)
     session.todos((todo, "completed"))
-    assert [t for t, status in statuses(project).items() if status != "open"] == [ticked] * bool(ticked)
+    assert [t for t, status in statuses(project).items() if status != "open"] == \
+        [ticked] * bool(ticked)
 
 
 def test_a_list_sent_again_does_not_overrule_a_person(project, session):
@@ -228,7 +249,8 @@ def test_task_create_and_update(project, session):
     project.write("TASKS.md", BACKLOG)
     for id, subject, status in ("1", "Dark mode", "completed"), ("2", "Fix bug 12", "deleted"):
         session.after("TaskCreate", {"subject": subject}, {"task": {"id": id, "subject": subject}})
-        session.after("TaskUpdate", {"taskId": id, "status": status}, {"success": True, "taskId": id})
+        session.after("TaskUpdate", {"taskId": id, "status": status},
+                      {"success": True, "taskId": id})
     assert [t for t, status in statuses(project).items() if status != "open"] == ["Dark mode"]
 
 
@@ -241,28 +263,33 @@ def test_unfinished_todos_wait_in_the_inbox(project, session):
     session.todos(("Read a.c", "completed"), ("Warm the cache", "pending"), ("Tag it", "pending"))
     session.end()
     items = inbox(project)
-    assert set(items) == {"Check the CDN", "Warm the cache", "Tag it"} and file.read_text() == BACKLOG
+    assert set(items) == {"Check the CDN", "Warm the cache", "Tag it"} and file.read_text() == \
+        BACKLOG
     project.run("task", "dismiss", items["Tag it"]["id"])
     project.run("task", "promote", "--all")
     assert file.read_text() == BACKLOG + "".join(f"- [ ] {t}\n" for t in items if t != "Tag it")
     assert not inbox(project)
-    assert "unfinished todo, session session-" in project.run("task", "show", "Warm the cache").stdout
+    assert "unfinished todo, session session-" in project.run("task", "show",
+                                                              "Warm the cache").stdout
 
 
 def test_follow_ups_of_a_subagent(project, session):
     session.subagent("a1").send("SubagentStop", last_assistant_message=(
-        "## Changes\n- Renamed the flag\n\n**Suggested follow-ups:**\n1. **Index** the orders table.\n"
+        "## Changes\n- Renamed the flag\n\n**Suggested follow-ups:**\n"
+        "1. **Index** the orders table.\n"
         "   - it is scanned\n2. Drop the shim\n\n## Files\n- a.c\n\nTODO: retest on Windows\n"
         "Next steps:\n- None\n```\nTODO: in code\n```"))
     items = inbox(project)
     assert set(items) == {"Index the orders table", "Drop the shim", "retest on Windows"}
-    assert (items["Drop the shim"]["agent"], items["Drop the shim"]["session"]) == ("a1", "session-1")
+    assert (items["Drop the shim"]["agent"], items["Drop the shim"]["session"]) == \
+        ("a1", "session-1")
 
 
 def test_the_brief_ranks_counts_and_can_be_raised(project, session):
     project.env["HOLDFAST_NOW"] = "2026-03-10"
     project.write("TASKS.md", "".join(f"- [ ] Job {n}\n" for n in range(250)) +
-                  "- [ ] Late (due 2026-03-01)\n- [ ] Stuck (blocked: no key)\n- [~] Begun\n- [x] Old\n")
+                  "- [ ] Late (due 2026-03-01)\n- [ ] Stuck (blocked: no key)\n"
+                  "- [~] Begun\n- [x] Old\n")
     brief = session.start().context
     assert "253 unfinished in TASKS.md: 1 active, 1 blocked, 1 overdue, 250 next." in brief
     places = [brief.index(text) for text in ("Begun", "Stuck (no key)", "Late", "Job 0")]
@@ -272,16 +299,19 @@ def test_the_brief_ranks_counts_and_can_be_raised(project, session):
 
 
 def test_the_summary_and_the_verifier(project, session):
-    project.write("TASKS.md", "".join(f"- [ ] {t}\n" for t in ("Aa", "Bb", "Cc", "Dd", "Port it now")))
+    project.write("TASKS.md",
+                  "".join(f"- [ ] {t}\n" for t in ("Aa", "Bb", "Cc", "Dd", "Port it now")))
     project.commit()
     session.start()
     session.prompt("Work on the backlog. Remind me to tag it properly.")
-    for command in ["done", "Aa"], ["defer", "Bb"], ["block", "Cc", "no key"], ["start", "Port it now"]:
+    for command in ["done", "Aa"], ["defer", "Bb"], ["block", "Cc", "no key"], \
+            ["start", "Port it now"]:
         session.try_bash("holdfast task " + command[0])
         project.run("task", *command)
     session.end()
     summary = project.json("session", "show")["summary"]
-    for line in "Task added: tag it properly", "completed: Aa", "deferred: Bb", "Blocked: Cc: no key":
+    for line in "Task added: tag it properly", "completed: Aa", "deferred: Bb", \
+            "Blocked: Cc: no key":
         assert line in summary
     text = (project.root / "TASKS.md").read_text()
     project.write("TASKS.md", text.replace("[x]", "[ ]").replace("- [ ] Dd\n", ""))
@@ -289,5 +319,6 @@ def test_the_summary_and_the_verifier(project, session):
     project.session("between").stop()
     lines = [line for line in session.start("resume").context.splitlines() if ", task " in line]
     assert len(lines) == 3
-    assert "reopened" in lines[0] and "Aa" in lines[0] and "vanished" in lines[1] and "Dd" in lines[1]
+    assert "reopened" in lines[0] and "Aa" in lines[0] and "vanished" in lines[1] and \
+        "Dd" in lines[1]
     assert "left active" in lines[2] and "may have done it" in lines[2]
