@@ -102,7 +102,12 @@ hf_strings hf_anchor_list(hf_req *req, hf_db *db, const char *owner) {
 hf_strings hf_anchor_owners(hf_db *db, const char *path) {
     if (hf_empty(path))
         return hf_db_texts(db, "SELECT DISTINCT owner FROM anchor", NULL);
-    /* '0' follows '/'. */
+    /* Most files have none, and this costs a fraction of the query below. '0' follows '/'. */
+    if (!hf_db_int(db,
+                   "SELECT 1 FROM anchor WHERE path >= ?1 AND path < ?1 || '0' UNION ALL "
+                   "SELECT 1 FROM anchor WHERE moved = ?1",
+                   HF_VALUES(hf_text(path))))
+        return (hf_strings){0};
     return hf_db_texts(db,
                        "SELECT DISTINCT owner FROM anchor WHERE path = ?1 OR moved = ?1 OR "
                        "(path >= ?1 || '/' AND path < ?1 || '0')",

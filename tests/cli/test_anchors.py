@@ -186,6 +186,7 @@ def test_status_and_review_count_stale_memories(project):
     assert "stale" not in project.run("review").stdout
     change(project, "+ 30", "+ 31")
     assert "stale" in project.run("review").stdout
+    assert project.json("status")["stale"] == 1
 
 
 def test_statements_about_different_code_do_not_contradict(project):

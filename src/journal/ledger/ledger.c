@@ -136,6 +136,19 @@ bool hf_seen_is_current(const hf_seen *seen) {
     return seen->stamp && seen->stamp == stamp_of(hf_file_lstat(seen->path));
 }
 
+hf_ledger hf_ledger_list_drifting(hf_req *req, hf_db *db) {
+    hf_ledger ledger = {0};
+    hf_rows *rows =
+        hf_db_query(db, SELECT_OWN, HF_VALUES(hf_text(req->session), hf_text(req->agent)));
+    while (hf_rows_next(rows)) {
+        hf_seen brief = {.path = hf_rows_text(rows, 2), .stamp = (uint64_t)hf_rows_int(rows, 3)};
+        hf_str views = hf_rows_peek(rows, 4);
+        if (hf_str_find(views, "\n") + 1 < views.len || !hf_seen_is_current(&brief))
+            *HF_PUSH(&req->arena, &ledger) = read_row(&req->arena, rows);
+    }
+    return ledger;
+}
+
 static hf_spans follow(hf_arena *arena, const hf_diff *diff, const hf_spans *spans) {
     hf_spans moved = {0};
     for (size_t i = 0; i < spans->count; i++)

@@ -35,6 +35,9 @@ typedef enum {
 hf_ledger hf_ledger_list(hf_req *req, hf_db *db);
 hf_ledger hf_ledger_list_unproven(hf_req *req, hf_db *db);
 
+/* Only those that have several views, or whose file may have changed. */
+hf_ledger hf_ledger_list_drifting(hf_req *req, hf_db *db);
+
 /* An entry without views if the agent has not seen the file. Its `path` is NULL for a file that is
  * not followed: private, outside the repository's worktrees, or without a grammar. */
 hf_seen hf_ledger_get(hf_req *req, hf_db *db, const char *path);

@@ -128,7 +128,8 @@ static void note_effects(hf_req *req, hf_db *db, hf_event *event, hf_effect effe
     bool may_quote = prints_code(tool, shell);
     if (effect == HF_EFFECT_NONE && !may_quote && tool->changed.count == 0)
         return;
-    hf_ledger ledger = hf_ledger_list(req, db);
+    bool concerns_all = effect == HF_EFFECT_LASTING || (shell && shell->patterns.count > 0);
+    hf_ledger ledger = concerns_all ? hf_ledger_list(req, db) : hf_ledger_list_drifting(req, db);
     for (size_t i = 0; i < ledger.count; i++) {
         hf_seen *seen = &ledger.items[i];
         uint64_t earlier = hf_seen_snapshot(seen);
@@ -162,7 +163,7 @@ void hf_watch_before_tool(hf_req *req, hf_db *db, hf_event *event) {
     if ((event->tool.kind != HF_TOOL_SHELL && event->tool.kind != HF_TOOL_MCP) ||
         hf_effect_of(&req->arena, event) == HF_EFFECT_NONE)
         return;
-    hf_ledger ledger = hf_ledger_list(req, db);
+    hf_ledger ledger = hf_ledger_list_drifting(req, db);
     for (size_t i = 0; i < ledger.count; i++)
         if (hf_seen_refresh(req, &ledger.items[i], HF_CHANGE_FOREIGN))
             hf_ledger_save(req, db, &ledger.items[i]);

@@ -35,7 +35,7 @@ static bool is_in_worktree(hf_req *req, const char *path) {
 
 static void gather_suspects(inquiry *ask, hf_db *db) {
     hf_req *req = ask->req;
-    hf_ledger ledger = hf_ledger_list(req, db);
+    hf_ledger ledger = hf_ledger_list_drifting(req, db);
     for (size_t i = 0; i < ledger.count; i++) {
         hf_seen *seen = &ledger.items[i];
         if (hf_seen_refresh(req, seen, HF_CHANGE_FOREIGN))
