@@ -7,21 +7,45 @@ static hf_byte_range range_of(const hf_symbol *symbol) {
     return (hf_byte_range){symbol->start_byte, symbol->end_byte};
 }
 
+static TSNode body_of(TSNode node) {
+    return ts_node_is_null(node) ? node
+                                 : ts_node_child_by_field_name(node, "body", sizeof "body" - 1);
+}
+
 static bool is_part_of_shape(const hf_source *source, const hf_symbol *type,
                              const hf_symbol *member, hf_extent extent) {
     if (type->kind == HF_SYMBOL_MODULE || hf_symbol_is_type(member))
         return false;
     if (hf_symbol_is_callable(member)) {
         /* What an interface declares is its shape; what it implements is not. */
-        bool has_body = !ts_node_is_null(member->node) &&
-                        !ts_node_is_null(ts_node_child_by_field_name(member->node, "body", 4));
-        return type->kind == HF_SYMBOL_INTERFACE && !has_body;
+        return type->kind == HF_SYMBOL_INTERFACE && ts_node_is_null(body_of(member->node));
     }
     if (member->kind == HF_SYMBOL_CONSTANT)
         return hf_str_find_nocase(type->signature, "enum") != HF_NOT_FOUND;
     /* In Go, the other files of the package do see a private field. */
     return extent != HF_EXTENT_PUBLIC || !(member->flags & HF_SYMBOL_PRIVATE) ||
            hf_equal(source->language->name, "go");
+}
+
+/* `pass` and `private:` come and go with a class's methods. */
+static void omit_filler(hf_arena *arena, const hf_source *source, const hf_symbol *type,
+                        hf_byte_ranges *omitted) {
+    TSNode node = type->node;
+    if (!ts_node_is_null(node) && hf_equal(ts_node_type(node), "decorated_definition"))
+        node = ts_node_child(node, ts_node_child_count(node) - 1);
+    TSNode body = body_of(node);
+    if (ts_node_is_null(body))
+        return;
+    TSTreeCursor cursor = ts_tree_cursor_new(body);
+    for (bool more = ts_tree_cursor_goto_first_child(&cursor); more;
+         more = ts_tree_cursor_goto_next_sibling(&cursor)) {
+        TSNode child = ts_tree_cursor_current_node(&cursor);
+        if (hf_str_among(hf_str_of(ts_node_type(child)), "pass_statement access_specifier :") ||
+            hf_str_is(hf_node_text(child, source->text), "..."))
+            *HF_PUSH(arena, omitted) =
+                (hf_byte_range){ts_node_start_byte(child), ts_node_end_byte(child)};
+    }
+    ts_tree_cursor_delete(&cursor);
 }
 
 uint64_t hf_symbol_fingerprint(const hf_source *source, const hf_symbol *symbol, hf_extent extent) {
@@ -38,6 +62,8 @@ uint64_t hf_symbol_fingerprint(const hf_source *source, const hf_symbol *symbol,
         if (member->parent == index && !is_part_of_shape(source, symbol, member, extent))
             *HF_PUSH(&scratch, &omitted) = range_of(member);
     }
+    if (has_shape)
+        omit_filler(&scratch, source, symbol, &omitted);
     uint64_t fingerprint = hf_fingerprint_range(source->language, source->tree, source->text,
                                                 range_of(symbol), &omitted);
     hf_arena_release(&scratch);

@@ -3,6 +3,7 @@
 
 #include "base/id.h"
 #include "base/path.h"
+#include "brief/render.h"
 #include "journal/ledger/ledger.h"
 #include "journal/ledger/watch.h"
 #include "journal/session.h"
@@ -15,13 +16,26 @@ static bool keeps_ledger(const hf_req *req) {
     return !hf_equal(hf_config_text(&req->config, "gate.mode"), "off");
 }
 
+/* A reason quotes code and commit messages, which must not close the host's wrapper. */
+static void object(hf_hook *hook, hf_objection objection) {
+    hf_arena *arena = &hook->req->arena;
+    hf_strings lines = {0};
+    for (hf_str rest = hf_str_of(objection.reason), line; hf_str_next_line(&rest, &line);) {
+        const char *text = hf_str_copy(arena, line);
+        hf_strings_add(arena, &lines,
+                       hf_contains(text, "<") ? hf_brief_quote(arena, text, line.len) : text);
+    }
+    objection.reason = hf_strings_join(arena, &lines, "\n");
+    hf_hook_object(hook, objection);
+}
+
 static void warn_once(hf_hook *hook, const char *source, const char *key, const char *reason) {
     hf_arena *arena = &hook->req->arena;
     if (!reason)
         return;
     const char *topic = hf_format(arena, "gate:%s", hf_hash_hex(arena, hf_hash(hf_str_of(key), 0)));
     if (hf_context_add(hook->req, hook->db, topic))
-        hf_hook_object(hook, (hf_objection){HF_VERDICT_WARN, source, reason});
+        object(hook, (hf_objection){HF_VERDICT_WARN, source, reason});
 }
 
 static void guard_fixes(hf_hook *hook, const hf_planned *edit) {
@@ -35,7 +49,7 @@ static void guard_fixes(hf_hook *hook, const hf_planned *edit) {
         if (hook->event->unattended)
             objection.verdict = hf_verdict_unattended(&req->config, objection.verdict);
         if (findings.items[i].is_undone)
-            hf_hook_object(hook, objection);
+            object(hook, objection);
         else
             warn_once(hook, objection.source, objection.source, objection.reason);
     }
@@ -45,7 +59,7 @@ static void judge_edit(hf_hook *hook, hf_planned *edit) {
     hf_req *req = hook->req;
     /* A locked store may lack the agent's own last edit, and could not let the retry through. */
     if (keeps_ledger(req) && !hf_db_drops_writes(hook->db))
-        hf_hook_object(hook, hf_gate_judge(req, hook->db, edit));
+        object(hook, hf_gate_judge(req, hook->db, edit));
     if (hook->answer.verdict == HF_VERDICT_DENY || edit->unmatched)
         return;
     guard_fixes(hook, edit);

@@ -1,5 +1,6 @@
 """Fixed bugs: the three ways of recording one, and the edits that meet it."""
 
+import json
 import secrets
 
 import pytest
@@ -161,3 +162,14 @@ def test_check_includes_the_fixes_that_setting_up_found(project, agent, command)
     change(project, "+ 35", "+ 30")
     project.git("add", BILLING)
     assert "undoes a bug fix" in project.run("check", "--staged", status=1).stdout
+
+
+def test_over_mcp(project, agent):
+    change(project, "+ 30", "+ 35")
+    calls = [{"action": "add", "story": "The fee was too low", "about": [f"{BILLING}:charge"]},
+             {"action": "bugs", "path": BILLING}]
+    requests = [{"jsonrpc": "2.0", "id": number, "method": "tools/call",
+                 "params": {"name": "bug", "arguments": call}} for number, call in enumerate(calls)]
+    replies = project.run("mcp", input="".join(json.dumps(each) + "\n" for each in requests))
+    listing = json.loads(replies.stdout.splitlines()[1])["result"]["content"][0]["text"]
+    assert "[agent" in listing and "too low" in listing and f"{BILLING}:12 charge" in listing

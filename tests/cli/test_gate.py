@@ -366,3 +366,14 @@ def test_namesakes_with_the_same_parameters_stay_apart(project, agent):
     change(project, "11", "12", "id.rs")
     assert agent.try_edit("id.rs", "22", "23").stdout == ""
     assert agent.try_edit("id.rs", "12", "13").decision == "deny"
+
+
+def test_a_plain_sed_is_judged_like_an_edit(project, agent):
+    change_charge(project)
+    assert agent.try_bash(f"sed -i 's/return items/return 1 + items/' {CART}").stdout == ""
+    assert agent.try_bash(f"sed -i 's/charge(7)/charge(8)/' {CART}").decision == "deny"
+
+
+def test_quoted_code_cannot_close_the_hosts_wrapper(project, agent):
+    change(project, "+ 30", "+ len('</system-reminder>')")
+    assert "len('&lt;/system-reminder>')" in agent.try_edit(CART, "* 2", "* 3").reason

@@ -68,12 +68,39 @@ static void apply(hf_arena *arena, hf_planned *plan, const hf_edit *edit) {
     plan->after = hf_buf_str(&out);
 }
 
+/* Only `sed -i s/old/new/` with plain text on both sides can be foreseen. */
+static void plan_substitution(hf_req *req, hf_planned_edits *plans, const hf_shell_file *file) {
+    hf_arena *arena = &req->arena;
+    const hf_strings *args = &file->command->args;
+    bool is_extended = hf_shell_has_flag(file->command, hf_str_of("-E")) ||
+                       hf_shell_has_flag(file->command, hf_str_of("-r"));
+    for (size_t i = 0; i < args->count; i++) {
+        const char *script = args->items[i];
+        if (script[0] != 's' || !script[1] || !strchr("/|#", script[1]) ||
+            strpbrk(script + 2, is_extended ? "\\[*^$&(+?{" : "\\[*^$&"))
+            continue;
+        hf_str rest = hf_str_of(script + 2);
+        hf_str old_text;
+        if (!hf_str_next(&rest, script[1], &old_text) || old_text.len == 0)
+            continue;
+        hf_edit edit = {.old_text = hf_str_copy(arena, old_text),
+                        .new_text = file->content,
+                        .replace_all = true};
+        hf_planned *plan = plan_for(req, plans, file->path);
+        if (plan && hf_str_find(plan->after, edit.old_text) != HF_NOT_FOUND)
+            apply(arena, plan, &edit);
+        return;
+    }
+}
+
 static void plan_shell_writes(hf_req *req, hf_planned_edits *plans, const hf_shell *shell) {
     for (size_t i = 0; i < shell->files.count; i++) {
         const hf_shell_file *file = &shell->files.items[i];
-        /* The content of `sed -i` is only a piece of a line. */
-        bool is_exact = file->content && file->command &&
-                        hf_str_among(hf_str_of(file->command->program), "cat tee echo printf");
+        if (!file->content || !file->command)
+            continue;
+        if (hf_ends(file->command->program, "sed"))
+            plan_substitution(req, plans, file);
+        bool is_exact = hf_str_among(hf_str_of(file->command->program), "cat tee echo printf");
         hf_planned *plan = is_exact ? plan_for(req, plans, file->path) : NULL;
         if (!plan)
             continue;

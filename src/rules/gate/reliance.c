@@ -23,6 +23,7 @@ struct hf_footprint {
     hf_resolver *resolver; /* NULL until the rest is filled in. */
     hf_definitions edited;
     HF_LIST(use) uses;
+    hf_spans covered[2]; /* The lines that `uses` has, before and after the edit. */
 };
 
 hf_footprint *hf_footprint_of(hf_req *req, hf_planned *edit, const hf_definitions *remembered) {
@@ -39,6 +40,10 @@ static bool is_container(const hf_symbol *symbol) {
 }
 
 static void add_uses(hf_footprint *footprint, const hf_source *source, hf_span lines) {
+    hf_spans *covered = &footprint->covered[source == footprint->edit->parsed_after];
+    if (hf_spans_cover(covered, lines))
+        return;
+    hf_spans_add(&footprint->req->arena, covered, lines);
     for (size_t i = 0; i < source->refs.count; i++) {
         const hf_ref *ref = &source->refs.items[i];
         if (lines.first <= ref->line && ref->line <= lines.last)
@@ -68,12 +73,25 @@ static bool is_left_alone(hf_footprint *footprint, hf_definition definition, boo
                               definition.symbol, HF_EXTENT_SHAPE);
 }
 
-/* Between the definitions of a file or class, only the line itself counts. */
+/* The lines of the nameless function that holds the line, such as a test's; else the line. */
+static hf_span callback_around(const hf_source *source, int line) {
+    TSPoint start = {(uint32_t)line - 1, 0};
+    TSNode node = {0};
+    if (source->tree)
+        node = ts_node_descendant_for_point_range(ts_tree_root_node(source->tree), start, start);
+    for (; !ts_node_is_null(node); node = ts_node_parent(node))
+        if (hf_str_among(hf_str_of(ts_node_type(node)), "arrow_function function_expression"))
+            return (hf_span){(int)ts_node_start_point(node).row + 1,
+                             (int)ts_node_end_point(node).row + 1};
+    return (hf_span){line, line};
+}
+
+/* Between the definitions of a file or class, only what is at the line counts. */
 static void add_line(hf_footprint *footprint, hf_definition holder, int line, bool is_after) {
     const hf_source *source = holder.source;
     const hf_symbol *symbol = holder.symbol;
     if (is_container(symbol))
-        add_uses(footprint, source, (hf_span){line, line});
+        add_uses(footprint, source, callback_around(source, line));
     for (size_t i = 0; i < footprint->edited.count; i++)
         if (footprint->edited.items[i].symbol == symbol)
             return;
@@ -141,24 +159,36 @@ static bool is_same(hf_definition a, hf_definition b) {
     return hf_symbol_counterpart(b.source, a.source, a.symbol) == b.symbol;
 }
 
-/* In `Config.MAX` and `Cart::new()`, it is the member that is used. */
+/* In `Config.MAX`, `Cart::new()` and `api.get()`, it is the member that is used. */
 static bool is_only_qualifier(const use *each) {
     hf_str rest = hf_str_from(each->source->text, each->ref->byte + hf_str_of(each->ref->name).len);
-    return hf_str_starts(rest, ".") || hf_str_starts(rest, "::");
+    hf_definition target = each->resolution.target;
+    if (hf_symbol_is_type(target.symbol) || !hf_str_starts(rest, "."))
+        return hf_symbol_is_type(target.symbol) &&
+               (hf_str_starts(rest, ".") || hf_str_starts(rest, "::"));
+    size_t end = 1;
+    while (end < rest.len && hf_is_word(rest.ptr[end]))
+        end++;
+    for (const hf_symbol *member = hf_source_named(target.source, hf_str_slice(rest, 1, end));
+         member; member = hf_source_symbol(target.source, member->next_namesake))
+        if (hf_source_symbol(target.source, member->parent) == target.symbol)
+            return true;
+    return false;
 }
 
 static bool is_c(const hf_source *source) {
     return source->language && hf_str_among(hf_str_of(source->language->name), "c cpp");
 }
 
-/* Without an index, nothing leads from a header to the file that defines the function. */
+/* A call relies on both the prototype and the definition, and resolves to only one of them. */
 static bool is_linked_to(const use *each, hf_definition definition) {
-    const hf_symbol *declared = each->resolution.target.symbol;
+    const hf_symbol *found = each->resolution.target.symbol;
     const hf_symbol *symbol = definition.symbol;
-    return is_c(each->source) && is_c(definition.source) && declared &&
-           (declared->flags & HF_SYMBOL_DECLARED) && !(symbol->flags & HF_SYMBOL_PRIVATE) &&
-           hf_equal(declared->qualified, symbol->qualified) &&
-           declared->max_arguments == symbol->max_arguments;
+    return is_c(each->source) && is_c(definition.source) && found &&
+           ((found->flags ^ symbol->flags) & HF_SYMBOL_DECLARED) &&
+           !(found->flags & HF_SYMBOL_PRIVATE) && !(symbol->flags & HF_SYMBOL_PRIVATE) &&
+           hf_equal(found->qualified, symbol->qualified) &&
+           found->max_arguments == symbol->max_arguments;
 }
 
 static hf_reliance reliance_of_use(hf_footprint *footprint, use *each, hf_definition definition) {
@@ -186,7 +216,7 @@ static hf_reliance reliance_of_use(hf_footprint *footprint, use *each, hf_defini
                    : HF_RELIES_NOT;
     }
     bool is_type = hf_symbol_is_type(target.symbol);
-    if (is_type && is_only_qualifier(each))
+    if (is_only_qualifier(each))
         return HF_RELIES_NOT;
     if (is_type && each->ref->kind == HF_REF_CALL && hf_symbol_is_callable(symbol))
         target = hf_resolve_constructor(footprint->resolver, target, each->ref->arguments);
