@@ -1,6 +1,7 @@
 /* gate_step.c: keeps the ledger, and judges each edit by it and by the bugs fixed there. */
 #include "hooks/hook.h"
 
+#include "base/clock.h"
 #include "base/id.h"
 #include "base/path.h"
 #include "brief/render.h"
@@ -11,6 +12,10 @@
 #include "rules/bugs/learn.h"
 #include "rules/gate/advice.h"
 #include "rules/gate/gate.h"
+
+enum {
+    LONGEST_ADVICE_MS = 800
+};
 
 static bool keeps_ledger(const hf_req *req) {
     return !hf_equal(hf_config_text(&req->config, "gate.mode"), "off");
@@ -65,8 +70,13 @@ static void judge_edit(hf_hook *hook, hf_planned *edit) {
     guard_fixes(hook, edit);
     if (!keeps_ledger(req) || !hf_config_bool(&req->config, "gate.advice"))
         return;
-    const char *missing = hf_advise_missing_calls(req, edit);
+    /* Resolving a name may parse a whole package, which advice is not worth waiting for. */
+    int64_t deadline_ms = req->deadline_ms;
+    req->deadline_ms =
+        hf_clock_monotonic_ms() + HF_MIN(hf_req_time_left_ms(req) / 2, LONGEST_ADVICE_MS);
     const char *callers = hf_advise_callers(req, edit);
+    const char *missing = hf_advise_missing_calls(req, edit);
+    req->deadline_ms = deadline_ms;
     warn_once(hook, "gate", missing, missing);
     warn_once(hook, "gate", callers, callers);
 }

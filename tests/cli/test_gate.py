@@ -104,6 +104,7 @@ OWN_COMMANDS = [
     "grep -rl 30 . | xargs sed -i s/30/31/", "ruff check --fix .", "make", "git stash",
     "for f in a b; do echo x >> $f; done", f"git checkout -- {BILLING}", f"git checkout {BILLING}",
     "git apply fix.patch", "git revert HEAD", "cp -r /tmp/backup/shop .", "npx jest -u",
+    "scripts/test",
     "python - <<'EOF'\nopen('shop/billing.py', 'w')\nEOF"]
 
 
@@ -133,9 +134,9 @@ def test_a_command_that_fails_halfway_or_an_mcp_tool_is_the_agents_own(project, 
     agent.try_bash("./codemod")
     change_charge(project)
     agent.ran("./codemod", "crashed", exit_code=1)
-    agent.before("mcp__ide__replace_symbol", name="FEE")
+    agent.before("mcp__ide__search_replace", name="FEE")
     change(project, " 25", " 26")
-    agent.after("mcp__ide__replace_symbol", {"name": "FEE"})
+    agent.after("mcp__ide__search_replace", {"name": "FEE"})
     assert verdict(agent) == "pass"
 
 

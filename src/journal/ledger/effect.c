@@ -19,6 +19,7 @@ static const char GIT_HARMLESS[] = "status diff log show blame grep branch tag f
                                    "remote config ls-files rev-parse describe shortlog worktree";
 static const char GIT_INCOMING[] = "pull merge rebase cherry-pick am";
 
+static const char WRITING_VERBS[] = "replace edit write fix rename apply";
 static const char READING_VERBS[] = "get read list search find query fetch view show holdfast";
 
 static bool is_among(const char *word, const char *words) {
@@ -60,6 +61,9 @@ static bool only_tests(const hf_shell_command *command) {
 }
 
 static hf_effect effect_of_command(hf_arena *arena, const hf_shell_command *command) {
+    /* A project's own `./test` or `scripts/find` may do anything. */
+    if (hf_contains(command->spelled, "/") && !hf_contains(command->spelled, "bin/"))
+        return HF_EFFECT_ANY;
     if (is_among(command->program, HARMLESS) || only_tests(command))
         return HF_EFFECT_NONE;
     if (hf_equal(command->program, "git"))
@@ -107,8 +111,12 @@ hf_effect hf_effect_of(hf_arena *arena, hf_event *event) {
     const hf_shell *shell = hf_event_shell(arena, event);
     if (shell)
         return effect_of_line(arena, &event->tool, shell);
-    for (hf_str rest = hf_str_of(event->tool.name), word; hf_str_next(&rest, '_', &word);)
+    hf_effect effect = HF_EFFECT_ANY;
+    for (hf_str rest = hf_str_of(event->tool.name), word; hf_str_next(&rest, '_', &word);) {
+        if (hf_str_among(word, WRITING_VERBS))
+            return HF_EFFECT_ANY;
         if (hf_str_among(word, READING_VERBS))
-            return HF_EFFECT_NONE;
-    return HF_EFFECT_ANY;
+            effect = HF_EFFECT_NONE;
+    }
+    return effect;
 }

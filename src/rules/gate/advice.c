@@ -15,7 +15,7 @@ enum {
     MAX_CALLERS = 8,
     MAX_SEARCHED_FILES = 30,
     MAX_SIGNATURE_BYTES = 1500,
-    RESERVE_MS = 200
+    RESERVE_MS = 10
 };
 
 static const char KEYWORDS[] = "if elif for while switch catch with return match except and or not "
@@ -98,7 +98,9 @@ const char *hf_advise_missing_calls(hf_req *req, hf_planned *edit) {
             hf_req_time_left_ms(req) < RESERVE_MS)
             continue;
         hf_resolution found = hf_resolve(resolver, source, ref);
-        if (found.certainty != HF_MISSING || !hf_strings_add_unique(arena, &reported, ref->name))
+        /* Out of time, the resolver may have skipped the file that has the name. */
+        if (found.certainty != HF_MISSING || hf_req_time_left_ms(req) < RESERVE_MS ||
+            !hf_strings_add_unique(arena, &reported, ref->name))
             continue;
         const char *nearest = hf_strings_join(arena, &found.nearest, ", ");
         hf_strings_add(arena, &lines,
