@@ -19,10 +19,15 @@ const callHook = (payload) => new Promise((resolve) => {
     .stdin?.on('error', () => {}).end(JSON.stringify(payload));
 }).then(JSON.parse).catch(() => ({}));
 
-/** @type {Map<string | undefined, string>} Tool events do not say where their session works. */
-const workspaces = new Map();
-/** @type {Map<string | undefined, Context>} A summariser is not told which session it serves. */
-const compacting = new Map();
+/**
+ * @typedef {object} State
+ * @property {Map<string | undefined, string>} workspaces Tool events do not say where their session works.
+ * @property {Map<string | undefined, Context>} compacting A summariser is not told which session it serves.
+ */
+
+// OpenClaw loads this module several times, and the copies get different events.
+const shared = /** @type {typeof globalThis & { holdfastState?: State }} */ (globalThis);
+const { workspaces, compacting } = shared.holdfastState ??= { workspaces: new Map(), compacting: new Map() };
 
 /** @param {import('openclaw/plugin-sdk/plugin-entry').OpenClawPluginApi} api */
 function register(api) {

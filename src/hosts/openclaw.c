@@ -72,6 +72,11 @@ static void decode_tool(hf_arena *arena, const hf_json *payload, hf_event *event
     /* This `exec` takes JavaScript; the tools that it calls are reported one by one. */
     if (hf_equal(hf_json_text(payload, "tool_kind"), "code_mode_exec"))
         tool->name = "code_mode_exec";
+    /* A tool that was found by search is checked by itself, but answers through this one. */
+    if (response && hf_equal(tool->name, "tool_call")) {
+        tool->name = hf_or(hf_json_text(tool->input, "id"), tool->name);
+        tool->input = hf_json_get(tool->input, "args");
+    }
     tool->failed = hf_json_bool(payload, "is_error");
     tool->output = hf_tool_text(arena, hf_json_get(response, "content"));
     hf_tool_decode(arena, event, TOOLS, response);
@@ -84,6 +89,9 @@ static void decode(hf_arena *arena, hf_json *payload, hf_event *event) {
         event->start = HF_START_COMPACT;
     if (hf_event_is_tool(event))
         decode_tool(arena, payload, event);
+    /* The client's own upkeep, such as saving notes before a compaction, is no session. */
+    if (event->kind != HF_EVENT_PRE_TOOL && hf_starts(event->session, "internal-session-"))
+        event->kind = HF_EVENT_UNKNOWN;
     /* Heartbeats, timers and other sessions send prompts too. */
     if (event->kind == HF_EVENT_PROMPT)
         event->is_notification |=

@@ -182,7 +182,8 @@ static hf_status plan_hosts(hf_call *call, hf_setup *setup, const installers *ho
         if (!has_other_scope || !is_project)
             HF_CHECK(host->install(setup));
         hf_json_push_text(names, host->name);
-        hf_strings_add(&req->arena, titles, host->title);
+        if (host->title)
+            hf_strings_add(&req->arena, titles, host->title);
     }
     hf_json_set_text(call->result, "host", hosts->count > 0 ? hosts->items[0]->name : NULL);
     return HF_OK;
@@ -215,7 +216,7 @@ static hf_status init(hf_call *call) {
         hf_format(&req->arena, "%s %s", hf_strings_join(&req->arena, &titles, ", "),
                   titles.count == 1 ? "is" : "are");
     if (titles.count == 0)
-        hf_buf_puts(&call->text, "No agent was set up.\n");
+        hf_buf_puts(&call->text, hosts.count == 0 ? "No agent was set up.\n" : "");
     else if (changes == 0)
         hf_buf_printf(&call->text, "%s already set up for %s.\n", subject, place);
     else if (!hf_arg_flag(call, "dry_run"))

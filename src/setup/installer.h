@@ -52,8 +52,8 @@ hf_status hf_setup_claim(hf_setup *setup, const hf_place *place, const char **pa
 hf_status hf_setup_unclaim(hf_setup *setup, const hf_place *place);
 
 typedef struct {
-    const char *name; /* As for `--host`. */
-    const char *title;
+    const char *name;      /* As for `--host`. */
+    const char *title;     /* NULL where the user has to finish the set-up. */
     const char *programs;  /* What shows on the PATH that it is installed; separated by spaces. */
     bool runs_both_scopes; /* So with both set up, every event would come twice. */
 

@@ -62,7 +62,8 @@ static bool open_document(hf_arena *arena, hf_str text, document *in) {
 /* What json-c does not know (0x1F, Infinity) is only ever compared, so its text will do. */
 static hf_json *scalar_of(const document *in, TSNode node) {
     const char *text = hf_str_copy(in->arena, hf_node_text(node, in->text));
-    hf_json *value = is(node, "string true false number") ? json_tokener_parse(text) : NULL;
+    hf_json *value =
+        is(node, "string true false number unary_expression") ? json_tokener_parse(text) : NULL;
     return hf_json_own(in->arena, value ? value : json_object_new_string(text));
 }
 

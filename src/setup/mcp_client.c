@@ -113,7 +113,6 @@ static bool examine(hf_report *report, hf_scope scope) {
 
 const hf_installer hf_mcp_client_installer = {
     .name = "mcp",
-    .title = "AGENTS.md",
     .install = install,
     .uninstall = uninstall,
     .examine = examine,

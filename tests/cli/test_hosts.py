@@ -152,8 +152,8 @@ def test_the_brief_follows_a_compaction_once(project, host):
     agent.send("compact", trigger="auto")
     if host == "gemini":
         assert agent.context(agent.command("after", "true")) == ""
-        agent.transcript.write_text(
-            '{"content":[{"text":"Got it. Thanks for the additional context!"}]}\n' + "{}\n" * 99999)
+        mark = '{"content":[{"text":"Got it. Thanks for the additional context!"}]}\n'
+        agent.transcript.write_text(mark + "{}\n" * 99999)
     assert "round half up" in agent.context(agent.command("after", "true"))
     assert agent.context(agent.command("after", "true")) == ""
 

@@ -1,6 +1,7 @@
 // Each of the other agents, set up by `holdfast init`, takes over from a Claude Code session.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import path from 'node:path';
 import { describe, test } from 'node:test';
 import { runClaude } from './rig/claude.mjs';
 import { codex, copilot, gemini, openclaw, opencode } from './rig/hosts.mjs';
@@ -10,11 +11,14 @@ import { bash, say } from './rig/turns.mjs';
 
 const EARLIER_GOAL = 'Move the exporter to streaming';
 const RULE = 'Never run `touch`.';
+const TASK = 'Document the rounding';
 const GOAL = 'Make invoice totals round half up';
 const DECISION = 'Amounts are kept as Decimal because floats lose cents.';
 const FILE = 'billing/invoice.py';
 const FAILING_TEST = 'test_half_cent_rounds_up';
 const FILES = {
+  'pay.py': 'def charge(dollars):\n    return round(dollars * 100)\n',
+  'cart.py': 'from pay import charge\n\n\ndef checkout(cart):\n    return charge(cart.dollars)\n',
   '.gitignore': '__pycache__/\n',
   [FILE]: 'def total(amounts):\n    return round(sum(amounts), 1)\n',
   'test_invoice.py': `import unittest
@@ -41,6 +45,7 @@ const briefsIn = (request) => textOf(request).match(/(<|&lt;)holdfast[^]*?(<|&lt
 
 function setUp(t, host, ...options) {
   const project = new Project(t, FILES);
+  project.env.PATH += `:${path.dirname(HOLDFAST)}`;
   host.configure?.(project);
   project.holdfast('init', '--host', host.name, '--approve-tools', ...options);
   return project;
@@ -51,9 +56,19 @@ const work = (host, project) => [
   host.shell('python3 -m unittest'),
 ];
 
+/** A colleague changes a callee after the agent has read it. */
+const staleEdit = (host, project) => [
+  host.read(project.path('pay.py')),
+  host.read(project.path('cart.py')),
+  {
+    ...host.edit(project.path('cart.py'), '    return charge(cart.dollars)', '    return charge(cart.dollars + 5)'),
+    before: () => project.write('pay.py', 'def charge(cents):\n    return cents\n'),
+  },
+];
+
 describe('hosts', { concurrency: 2 }, () => {
   for (const host of [openclaw, opencode, gemini, copilot, codex]) {
-    test(`${host.name}: a brief arrives, a rule from Claude Code stops a command, and work is handed on`, async (t) => {
+    test(`${host.name}: brief, rule, handoff, task, MCP, stale gate and capture`, async (t) => {
       const project = setUp(t, host);
       project.holdfast('init');
       project.holdfast('remember', DECISION);
@@ -61,12 +76,14 @@ describe('hosts', { concurrency: 2 }, () => {
       const [earlier] = project.holdfast('sessions').sessions;
 
       const { requests } = await host.run(project, {
-        prompt: `${GOAL}.`,
+        prompt: `${GOAL}. Add "${TASK}" to the backlog.`,
         turns: [
           host.shell('touch denied.txt'),
-          host.shell(`'${HOLDFAST}' handoff ${earlier.id} > handoff.txt`),
+          host.shell(`holdfast handoff ${earlier.id} > handoff.txt`),
           host.recall('why Decimal'),
+          ...staleEdit(host, project),
           ...work(host, project),
+          ...(host.delegate ? [host.delegate('Find the callers of total'), say('Only the test calls total().')] : []),
           say('One test still fails.'),
         ],
       });
@@ -74,7 +91,11 @@ describe('hosts', { concurrency: 2 }, () => {
       assert.ok(!fs.existsSync(project.path('denied.txt')));
       assertRepeats(requests, 1, 'Never run `touch`');
       assertHas(project.read('handoff.txt'), EARLIER_GOAL);
+      assertHas(project.read('TASKS.md'), TASK);
       assertRepeats(requests, 3, DECISION);
+      assertRepeats(requests, 6, 'def charge(cents)');
+      assert.equal(project.read('cart.py'), FILES['cart.py']);
+      if (host.delegate) assertHas(briefsIn(requests.at(-2)), RULE);
 
       const { sessions } = project.holdfast('sessions');
       assert.deepEqual(sessions.map((session) => session.host), [host.name, 'claude-code']);
@@ -84,9 +105,9 @@ describe('hosts', { concurrency: 2 }, () => {
   }
 
   for (const host of [opencode, gemini, copilot, codex]) {
-    test(`${host.name}: the working state is back after a compaction`, async (t) => {
-      const project = setUp(t, host);
-      const fill = [{ ...host.shell('true'), usage: FULL_CONTEXT }, host.shell('echo next'), say('Going on.')];
+    test(`${host.name}: the working state is back after a compaction, with --scope user`, async (t) => {
+      const project = setUp(t, host, '--scope', 'user');
+      const fill = [{ ...host.shell('true'), usage: FULL_CONTEXT }, host.recall('zebra'), say('Going on.')];
       const first = { prompt: `${GOAL}.`, turns: [...work(host, project), ...fill] };
       let runs = [first];
       // Gemini CLI compacts only what came before an earlier prompt.
@@ -94,10 +115,22 @@ describe('hosts', { concurrency: 2 }, () => {
         runs = [{ ...first, turns: [...work(host, project), host.shell('seq 3000'), say('Stuck.')] },
           { prompt: 'Go on.', args: ['--resume', 'latest'], turns: fill }];
       }
-      let requests;
-      for (const run of runs) ({ requests } = await host.run(project, run));
+      let last;
+      for (const run of runs) last = await host.run(project, run);
+      if (host === opencode) assertHas(textOf(last.summaryRequests[0]), 'Keep these in the summary');
       assert.equal(project.holdfast('receipts').receipts.filter((receipt) => receipt.kind === 'compact').length, 1);
-      assertHas(briefsIn(requests.at(-1)), GOAL, FILE, FAILING_TEST);
+      assertHas(textOf(last.requests.at(-1)), 'Nothing found');
+      assertHas(briefsIn(last.requests.at(-1)), GOAL, FILE, FAILING_TEST);
     });
   }
+
+  test('openclaw: with --summarise, the brief is the summary', async (t) => {
+    const project = setUp(t, openclaw, '--summarise');
+    await openclaw.run(project, {
+      prompt: `${GOAL}.`,
+      turns: [...work(openclaw, project), openclaw.shell('seq 20000'), { ...say('Stuck.'), usage: { input_tokens: 199_000 } }],
+    });
+    const { requests } = await openclaw.run(project, { prompt: 'Go on.', turns: [say('Going on.')] });
+    assertHas(briefsIn(requests[0]), GOAL, FILE, FAILING_TEST);
+  });
 });

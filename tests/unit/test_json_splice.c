@@ -1,11 +1,14 @@
 /* Changing a JSON document in its own text. */
 #include "unit.h"
 
+#include "setup/json5.h"
 #include "setup/json_splice.h"
 
+static bool has_comments;
+
 static void add_space(hf_buf *out, uint64_t *seed) {
-    static const char *const spaces[] = {"", "", " ", "\n  ", "\r\n\t"};
-    hf_buf_puts(out, spaces[random_below(seed, HF_COUNT(spaces))]);
+    static const char *const spaces[] = {"", "", " ", "\n  ", "\r\n\t", "/* }, */", " // \"]\n "};
+    hf_buf_puts(out, spaces[random_below(seed, HF_COUNT(spaces) - (has_comments ? 0 : 2))]);
 }
 
 static void add_value(hf_buf *out, uint64_t *seed, int depth) {
@@ -68,6 +71,37 @@ static void test_a_change_says_what_is_wanted_and_can_be_undone(void **state) {
     }
 }
 
+static size_t count_comments(const char *text) {
+    size_t count = 0;
+    for (; *text; text++)
+        count += hf_starts(text, "/* }, */") || hf_starts(text, "// \"]");
+    return count;
+}
+
+static hf_json *parse_commented(const char *text) {
+    return parse(hf_str_copy(&test_arena, hf_json5_without_comments(&test_arena, hf_str_of(text))));
+}
+
+static void test_comments_survive_a_change_and_its_undoing(void **state) {
+    (void)state;
+    has_comments = true;
+    for (uint64_t round = 0; round < 500; round++) {
+        uint64_t seed = round;
+        hf_buf old = {.arena = &test_arena};
+        add_value(&old, &seed, 0);
+        hf_json *wanted = parse_commented(old.ptr);
+        extend(wanted);
+        const char *changed = hf_json5_splice(&test_arena, hf_buf_str(&old), wanted);
+        const char *undone =
+            hf_json5_splice(&test_arena, hf_str_of(changed), parse_commented(old.ptr));
+        if (!json_object_equal(parse_commented(changed), wanted) ||
+            count_comments(changed) != count_comments(old.ptr) || !hf_equal(undone, old.ptr))
+            fail_msg("%s became %s and then %s", old.ptr, changed, undone);
+        hf_arena_release(&test_arena);
+    }
+    has_comments = false;
+}
+
 static void test_new_members_follow_the_layout(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -84,6 +118,7 @@ static void test_new_members_follow_the_layout(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_change_says_what_is_wanted_and_can_be_undone),
+        cmocka_unit_test(test_comments_survive_a_change_and_its_undoing),
         cmocka_unit_test(test_new_members_follow_the_layout),
     };
     return cmocka_run_group_tests(tests, NULL, release_test_arena);

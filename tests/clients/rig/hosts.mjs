@@ -7,12 +7,15 @@ const NODE = installed('node/bin/node');
 const patch = (file, from, to) => `*** Begin Patch\n*** Update File: ${file}\n@@\n-${from}\n+${to}\n*** End Patch\n`;
 const runner = (command, api) => (project, options) =>
   runClient(project, { ...options, api, command: (url) => command(project, url, options) });
+/** As a gateway does, it runs outside the agent's workspace. */
+const fromHome = (run) => (project, options) => run(project, { ...options, cwd: project.env.HOME });
 
 export const codex = {
   name: 'codex',
+  read: (file) => codex.shell(`cat '${file}'`),
   edit: (file, from, to) => ({ name: 'apply_patch', input: patch(file, from, to) }),
   recall: (query) => ({ name: 'recall', namespace: 'mcp__holdfast', input: { query } }),
-  shell: (cmd) => ({ name: 'exec_command', input: { cmd } }),
+  shell: (cmd) => ({ name: 'exec_command', input: { cmd, login: false } }),
   run: runner((project, url, { prompt, args = [] }) => ({
     argv: [installed('.bin/codex'), 'exec', '--trust', '--dangerously-bypass-hook-trust',
       '--sandbox', 'danger-full-access', '-m', 'gpt-5.5', '-c', 'model_provider=mock',
@@ -23,6 +26,7 @@ export const codex = {
 
 export const gemini = {
   name: 'gemini',
+  read: (file) => ({ name: 'read_file', input: { file_path: file } }),
   edit: (file, from, to) => ({ name: 'replace', input: { file_path: file, old_string: from, new_string: to, instruction: 'Edit' } }),
   recall: (query) => ({ name: 'mcp_holdfast_recall', input: { query } }),
   shell: (command) => ({ name: 'run_shell_command', input: { command } }),
@@ -41,6 +45,8 @@ export const gemini = {
 
 export const copilot = {
   name: 'copilot',
+  read: (file) => ({ name: 'view', input: { path: file } }),
+  delegate: (prompt) => ({ name: 'task', input: { agent_type: 'explore', name: 'look', description: 'Look', prompt } }),
   edit: (file, from, to) => ({ name: 'edit', input: { path: file, old_str: from, new_str: to } }),
   recall: (query) => ({ name: 'holdfast-recall', input: { query } }),
   shell: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),
@@ -59,6 +65,8 @@ export const copilot = {
 
 export const opencode = {
   name: 'opencode',
+  read: (file) => ({ name: 'read', input: { filePath: file } }),
+  delegate: (prompt) => ({ name: 'task', input: { subagent_type: 'explore', description: 'Look', prompt } }),
   edit: (file, from, to) => ({ name: 'edit', input: { filePath: file, oldString: from, newString: to } }),
   recall: (query) => ({ name: 'holdfast_recall', input: { query } }),
   shell: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),
@@ -79,10 +87,12 @@ export const opencode = {
 
 export const openclaw = {
   name: 'openclaw',
+  read: (file) => ({ name: 'read', input: { path: file } }),
   edit: (file, from, to) => ({ name: 'apply_patch', input: { input: patch(file, from, to) } }),
   recall: (query) => ({ name: 'tool_call', input: { id: 'holdfast__recall', args: { query } } }),
   shell: (command) => ({ name: 'exec', input: { command } }),
   configure(project) {
+    const compaction = { memoryFlush: { enabled: false }, keepRecentTokens: 100 };
     const mock = {
       api: 'anthropic-messages', baseUrl: '${MOCK_URL}', apiKey: 'dummy-key',
       models: [{ id: 'model', name: 'Mock', contextWindow: 200_000, maxTokens: 8000 }],
@@ -90,11 +100,11 @@ export const openclaw = {
     project.write('../home/.openclaw/openclaw.json', JSON.stringify({
       models: { providers: { mock } },
       plugins: { allow: ['holdfast'], slots: { memory: 'none' } }, // The bundled ones are slow to load.
-      agents: { defaults: { workspace: project.root, skipBootstrap: true, model: { primary: 'mock/model' } } },
+      agents: { defaults: { workspace: project.root, skipBootstrap: true, model: { primary: 'mock/model' }, compaction } },
     }, null, 2));
   },
-  run: runner((project, url, { prompt, args = [] }) => ({
+  run: fromHome(runner((project, url, { prompt, args = [] }) => ({
     argv: [NODE, installed('openclaw/openclaw.mjs'), 'agent', '--local', '--session-id', 'one', ...args, '-m', prompt],
     env: { MOCK_URL: url, PATH: `${path.dirname(NODE)}:${project.env.PATH}` },
-  })),
+  }))),
 };

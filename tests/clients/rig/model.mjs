@@ -25,6 +25,7 @@ export function lastResult(request) {
 const SUMMARY_PROMPTS = [
   'Your task is to create a detailed summary',
   'Please create a detailed summary of the conversation',
+  'Create a new anchored summary',
 ];
 
 function isSummaryRequest(body) {
