@@ -23,12 +23,15 @@ void hf_table_print(const hf_table *table, hf_buf *out) {
     for (size_t i = 0; i < table->cells.count; i++) {
         hf_str cell = hf_str_of(table->cells.items[i]);
         size_t column = i % table->columns;
+        size_t slack = widths[column] - hf_text_width(cell);
+        size_t before = column < 32 && table->right_aligned >> column & 1 ? slack : 0;
+        padding += before;
         if (cell.len > 0) {
             hf_buf_printf(out, "%*s%s", (int)padding, "", cell.ptr);
             padding = 0;
         }
         if (widths[column] > 0)
-            padding += widths[column] - hf_text_width(cell) + 2;
+            padding += slack - before + 2;
         if (column == table->columns - 1) {
             hf_buf_putc(out, '\n');
             padding = 0;

@@ -7,6 +7,7 @@ typedef struct {
     hf_arena *arena;
     size_t columns;
     hf_strings cells;
+    unsigned right_aligned; /* A bit for each column of numbers; the lowest is the first. */
 } hf_table;
 
 /* Adds one row of `columns` cells; a NULL cell is empty, and line breaks become spaces. */

@@ -80,6 +80,7 @@ extern const hf_op hf_setup_ops[];
 extern const hf_op hf_config_ops[];
 extern const hf_op hf_brief_ops[];
 extern const hf_op hf_session_ops[];
+extern const hf_op hf_usage_ops[];
 extern const hf_op hf_memory_ops[];
 extern const hf_op hf_recall_ops[];
 extern const hf_op hf_exchange_ops[];

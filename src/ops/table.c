@@ -9,6 +9,7 @@ static const struct {
     {"Set-up", hf_config_ops},
     {"Sessions", hf_brief_ops},
     {"Sessions", hf_session_ops},
+    {"Sessions", hf_usage_ops},
     {"Memory", hf_recall_ops},
     {"Memory", hf_memory_ops},
     {"Upkeep", hf_upkeep_ops},

@@ -5,7 +5,7 @@
 // clang-format off
 static const char *const READS[] = {
     "recall", "list", "show", "why", "history", "conflicts", "entity", "status", "review",
-    "brief", "log", "sessions", "session show", "receipts", "compactions",
+    "brief", "log", "sessions", "session show", "receipts", "compactions", "usage",
     "rule list", "rule show", "rule test", "guard list", "audit", "bugs",
     "task list", "task show", "task history", "task inbox", "task verify",
     "page memories", "page changes",
