@@ -4,6 +4,11 @@ enum {
     MAX_WORDING = 6
 };
 
+static hf_str previous_key(const parser *p) {
+    bool exists = p->in->at > 0 && p->in->at <= p->in->words.count;
+    return hf_str_of(exists ? p->in->words.items[p->in->at - 1].key : "");
+}
+
 /* "no console.log" forbids; "no we use pnpm" and "no use pnpm" only disagree. */
 static bool is_interjection(const parser *p) {
     const hf_word *next = peek(p, 1);
@@ -21,13 +26,20 @@ static bool is_gerund_next(const parser *p) {
     return hf_contains(peek(p, ahead)->key, "ing");
 }
 
+/* "You keep running X. Don't." */
+static bool answers_blame(const parser *p, size_t ahead) {
+    return p->topic->count > 0 && p->topic->items[0].is_blamed &&
+           (peek(p, ahead)->is_break || hf_word_is(peek(p, ahead), HF_W_PRONOUN));
+}
+
 static void read_cue(parser *p) {
     if (is_interjection(p)) {
         p->in->at++;
         return;
     }
     bool is_doubled = p->clause.stance == HF_STANCE_BAN && !hf_starts(peek(p, 0)->key, "never");
-    p->clause.is_unclear |= is_doubled || (at(p, HF_W_CEASE) && !is_gerund_next(p));
+    p->clause.is_unclear |=
+        is_doubled || (at(p, HF_W_CEASE) && !is_gerund_next(p) && !answers_blame(p, 1));
     p->clause.stance = HF_STANCE_BAN;
     absorb(p, HF_W_MODAL, HF_W_CONSENT);
 }
@@ -176,7 +188,9 @@ static void read_objects(parser *p) {
     if (clause->things.count > 0)
         return;
     bool is_implied = has(p, HF_W_TOUCH) && (peek(p, 0)->is_break || is_mark(peek(p, 0)));
-    if (is_implied || hf_words_take(p->in, HF_W_PRONOUN)) {
+    is_implied |= clause->stance == HF_STANCE_BAN && !has(p, HF_W_BARE) && peek(p, 0)->is_break &&
+                  answers_blame(p, 0);
+    if (is_implied || hf_str_is(previous_key(p), "run_it") || hf_words_take(p->in, HF_W_PRONOUN)) {
         clause->things = *p->topic;
         clause->has_pronoun = true;
     } else if (has(p, HF_W_USE) && clause->stance == HF_STANCE_WANT) {
@@ -246,6 +260,13 @@ static bool is_second_object(parser *p) {
     return is_flag;
 }
 
+/* "When you commit, run the tests first" */
+static bool puts_first(const parser *p) {
+    return hf_str_among(previous_key(p), "first beforehand") &&
+           p->clause.stance == HF_STANCE_WANT && p->clause.with.count > 0 &&
+           p->clause.with.items[0].is_routine;
+}
+
 static void read_tails(parser *p) {
     hf_clause *clause = &p->clause;
     for (;;) {
@@ -266,6 +287,10 @@ static void read_tails(parser *p) {
             break;
         }
     }
+    if (puts_first(p)) {
+        clause->before = clause->with;
+        clause->with = (hf_things){0};
+    }
     /* "the migrations we shipped" are only some of them. */
     bool is_narrowed = clause->things.count > 0 && clause->things.items[0].kind == HF_THING_PATH &&
                        hf_str_among(hf_str_of(peek(p, 0)->key), "we i which weve ive");
@@ -280,16 +305,38 @@ static void skip_rest(parser *p) {
         p->in->at++;
 }
 
+/* "Nothing under infra/ may be changed" */
+static void read_negative_subject(parser *p) {
+    p->in->at++;
+    p->clause.things = hf_things_read(p->in, only(HF_W_TOUCH));
+    if (p->clause.things.count > 0)
+        read_predicate(p);
+    p->clause.is_unclear |= p->clause.stance != HF_STANCE_WANT;
+    p->clause.stance = HF_STANCE_BAN;
+}
+
+/* "The script never calls X" is about a program, not about the agent. */
+static bool describes_code(const parser *p) {
+    return hf_str_among(hf_str_of(peek(p, 0)->key), "the our my") &&
+           hf_word_is(peek(p, 1), HF_W_FILLER) &&
+           (hf_word_is(peek(p, 2), HF_W_NOT) || hf_word_is(peek(p, 2), HF_W_MODAL));
+}
+
 hf_clause hf_clause_read(hf_words *in, const hf_things *topic) {
     parser p = {.in = in, .topic = topic};
     size_t start = in->at;
+    p.clause.is_unclear = describes_code(&p);
     read_opening(&p);
     size_t head = in->at;
     bool may_be_clear = !p.clause.is_unclear;
     if (hf_words_take(in, HF_W_BLAME)) {
         p.clause.things = hf_things_read(in, only(HF_W_USE));
+        for (size_t i = 0; i < p.clause.things.count; i++)
+            p.clause.things.items[i].is_blamed = true;
         p.clause.is_subject = p.clause.is_unclear = true;
         hf_roles_add(&p.clause.roles, HF_W_BLAME);
+    } else if (hf_equal(peek(&p, 0)->key, "nothing")) {
+        read_negative_subject(&p);
     } else if (read_verbs(&p) || p.clause.stance) {
         p.clause.stance = p.clause.stance ? p.clause.stance : HF_STANCE_WANT;
         read_objects(&p);

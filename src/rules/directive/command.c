@@ -9,6 +9,9 @@ enum {
     MAX_WRAPPER_WORDS = 3
 };
 
+/* A name such as "db:reset" is a task of one of these. */
+static const char TASK_RUNNERS[] = "npm|pnpm|yarn|bun|rails|rake|php|composer|gradle|gradlew|task";
+
 static const char *with_synonyms(const hf_words *in, const char *program, const char *word) {
     const char *key = hf_format(in->arena, "%s %s", hf_or(program, ""), word);
     hf_str same = hf_term_value(hf_words_term(in, hf_str_of(key)), HF_W_SAME);
@@ -82,9 +85,13 @@ hf_thing hf_thing_of_command(const hf_words *in, const char *line) {
 
     hf_buf command = {.arena = arena};
     hf_str spellings = hf_term_value(thing.term, HF_W_PROGRAM);
-    hf_buf_add(&command, spellings.len > 0 ? spellings : hf_str_of(program));
     hf_strings flags = {0};
     hf_strings args = {0};
+    if (!thing.is_known && hf_contains(program, ":")) {
+        spellings = hf_str_of(TASK_RUNNERS);
+        hf_strings_add(arena, &args, program);
+    }
+    hf_buf_add(&command, spellings.len > 0 ? spellings : hf_str_of(program));
     for (at++; at < words.count; at++) {
         const char *word = words.items[at];
         if (is_flag(word)) {

@@ -22,6 +22,8 @@ static bool is_marked(const reader *r, const hf_clause *clause, hf_word_role mar
 static bool is_firm(const reader *r, const hf_clause *clause) {
     return is_marked(r, clause, HF_W_STANDING) || is_marked(r, clause, HF_W_EVERYWHERE) ||
            is_marked(r, clause, HF_W_SESSION) || hf_clause_has(clause, HF_W_CONSENT) ||
+           hf_clause_has(clause, HF_W_PREFIX) ||
+           (clause->has_pronoun && clause->things.count > 0 && clause->things.items[0].is_blamed) ||
            (hf_clause_has(clause, HF_W_WE) && !hf_clause_has(clause, HF_W_MODAL));
 }
 
@@ -209,7 +211,7 @@ static bool is_implied_ban(const reader *r, const hf_clause *clause) {
 static bool bans_nearby(const reader *r, const hf_thing *chosen) {
     for (size_t i = r->now ? r->now - 1 : 0; i < HF_MIN(r->now + 2, r->sentences.count); i++) {
         const sentence *s = &r->sentences.items[i];
-        for (size_t j = 0; j < s->clauses.count; j++) {
+        for (size_t j = 0; !s->is_void && j < s->clauses.count; j++) {
             const hf_clause *other = &s->clauses.items[j];
             /* A second tool that is spoken of is either banned by name or also in use. */
             if (other->things.count > 0 && other->things.items != chosen &&

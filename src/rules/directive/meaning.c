@@ -93,9 +93,11 @@ static hf_json *use_of_command(const hf_words *in, const hf_clause *clause, cons
     if (hf_str_among(hf_str_of(hf_json_text(matcher, "wrappers")), "npx bunx uvx"))
         json_object_object_del(matcher, "wrappers");
     for (size_t i = 0; i < clause->with.count; i++) {
-        if (!is_option(&clause->with.items[i]))
-            return NULL;
-        add_option(in, matcher, &clause->with.items[i], false);
+        const hf_thing *other = &clause->with.items[i];
+        if (is_option(other))
+            add_option(in, matcher, other, false);
+        else if (!hf_contains(hf_json_text(matcher, "command"), other->name))
+            return NULL; /* But "install globally with npm" only repeats the program. */
     }
     for (size_t i = 0; i < clause->without.count; i++)
         if (is_option(&clause->without.items[i]))

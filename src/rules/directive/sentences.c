@@ -54,7 +54,9 @@ static void read_clauses(reader *r, sentence *s) {
         if (is_only_marks(&clause))
             add_marks(&s->marks, clause.roles);
         if (clause.things.count > 0 && !clause.has_pronoun)
-            r->topic = clause.is_subject ? clause.things : (hf_things){0};
+            r->topic = clause.is_subject || clause.things.items[0].kind == HF_THING_PATH
+                           ? clause.things
+                           : (hf_things){0};
         *HF_PUSH(r->arena, &s->clauses) = clause;
     }
 }

@@ -16,7 +16,9 @@ bool hf_tail_read_actions(parser *p, hf_things *list) {
     add_all(p, list, things);
     if (at(p, HF_W_COPULA) && hf_word_is(peek(p, 1), HF_W_PASSES))
         p->in->at++;
-    if (at(p, HF_W_PASSES) || hf_str_among(peek(p, 0)->text, "code changes"))
+    if (at(p, HF_W_PURPOSE) && hf_str_among(peek(p, 1)->text, "code changes"))
+        p->in->at++;
+    if (at(p, HF_W_PASSES) || hf_str_among(peek(p, 0)->text, "code changes work"))
         p->in->at++;
     return things.count > 0;
 }
@@ -88,11 +90,22 @@ bool hf_tail_ends_clause(const parser *p) {
                                 hf_word_is(word, HF_W_LEAD) || hf_word_is_verb(word)));
 }
 
+static bool names_place(parser *p) {
+    size_t start = p->in->at;
+    bool is_place = hf_words_take(p->in, HF_W_IN) && hf_places_read(p->in).count > 0;
+    p->in->at = start;
+    return is_place;
+}
+
 /* "for packages", "to search", "in the code". `must_be_general`: else the tail is not one. */
 static bool read_purpose(parser *p, bool must_be_general) {
     size_t start = p->in->at;
     bool is_general = true;
     for (; !hf_tail_ends_clause(p) && !is_mark(peek(p, 0)) && !at(p, HF_W_CONTRAST); p->in->at++) {
+        if (at(p, HF_W_HEDGE))
+            return false;
+        if (p->in->at > start && names_place(p))
+            break;
         if (at(p, HF_W_DEICTIC))
             hf_roles_add(&p->clause.roles, HF_W_ONCE);
         is_general &= at(p, HF_W_PURPOSE) || at(p, HF_W_FILLER) || at(p, HF_W_ACTOR);
@@ -154,6 +167,23 @@ static bool read_tail_as(parser *p, hf_word_role joint) {
     }
 }
 
+/* "anywhere in this codebase", "on our cluster" */
+static bool read_realm(parser *p) {
+    const hf_word *first = peek(p, 1);
+    size_t length = 0;
+    if (hf_word_is(first, HF_W_WE) && hf_str_starts(hf_str_of(first->key), "th"))
+        length = 2; /* "this repo" is one phrase. */
+    else if (hf_str_among(hf_str_of(first->key), "this our the my") &&
+             hf_word_is(peek(p, 2), HF_W_REALM))
+        length = 3;
+    if (!(at(p, HF_W_IN) || at(p, HF_W_TO)) || length == 0 ||
+        hf_word_is(peek(p, length), HF_W_FOLDER))
+        return false;
+    hf_roles_add(&p->clause.roles, HF_W_STANDING);
+    p->in->at += length;
+    return true;
+}
+
 bool hf_tail_read(parser *p) {
     /* A joint's role, and a way to read what follows it, the most telling first. */
     static const hf_word_role readings[][2] = {
@@ -187,6 +217,8 @@ bool hf_tail_read(parser *p) {
         absorb(p, HF_W_CONSENT, HF_W_CONSENT);
         return true;
     }
+    if (read_realm(p))
+        return true;
     bool is_on_flag = p->clause.things.count > 0 &&
                       p->clause.things.items[0].kind != HF_THING_COMMAND &&
                       p->clause.things.items[0].kind <= HF_THING_ENV;

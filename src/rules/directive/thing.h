@@ -20,6 +20,7 @@ typedef struct {
     hf_json *matcher;    /* For a command, a path or code. Copy it before changing it. */
     const hf_term *term; /* Of its first word, if the vocabulary has that. */
     bool is_known;       /* The vocabulary says what it is; else only its shape does. */
+    bool is_blamed;      /* The user complained of its use. */
     bool is_routine;     /* Everyday work, named by a word: "push", "the tests". */
 } hf_thing;
 

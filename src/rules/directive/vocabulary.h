@@ -84,6 +84,7 @@ typedef enum {
 
     /* From here on they are names, not grammar. */
     HF_W_PURPOSE,
+    HF_W_REALM, /* After "in this", it makes an order a standing one. */
     HF_W_PROGRAM,
     HF_W_EVERYDAY,
     HF_W_ONE_DASH,
