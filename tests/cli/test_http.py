@@ -92,9 +92,14 @@ def test_files_set_up_and_erasure_are_out_of_reach(project, server):
 
 
 def test_the_read_token_changes_no_byte(project, server):
-    project.write("notes.txt", "x")
-    id = server.api("remember", text="The ledger service listens on port 7040")["id"]
+    project.write("ledger.py", "def ledger():\n    return 7040\n")
+    project.write("TASKS.md", "- [ ] Tidy the ledger\n")
+    project.run("index")
+    id = server.api("remember", text="The ledger listens on port 7040", about="ledger.py")["id"]
     project.session().prompt("Tidy the ledger")
+    project.session().edit("ledger.py", "7040", "7041")
+    project.write("TASKS.md", "- [x] Tidy the ledger\n- [ ] Test the ledger\n")
+    project.configure("[recall]\nembed_command = touch embedded\n")
     paths = server.request("GET", "/api/openapi.json").json["paths"]
 
     def contents():
@@ -106,7 +111,9 @@ def test_the_read_token_changes_no_byte(project, server):
         schema = methods["post"]["requestBody"]["content"]["application/json"]["schema"]
         args = {name: id if name == "id" else "ledger" for name in schema["required"]}
         status = server.request("POST", path, args, READ_TOKEN).status
-        assert status in ((200, 400, 404) if "get" in methods else (403,)), path
+        if "scope" in schema["properties"]:
+            server.request("POST", path, {**args, "scope": "user"}, READ_TOKEN)
+        assert status in ((200, 400, 404, 422) if "get" in methods else (403,)), path
     assert "7040" in server.tool("recall", READ_TOKEN, query="ledger")["content"][0]["text"]
     assert server.tool("remember", READ_TOKEN, text="Ports are even")["isError"]
     payload = project.session().payload("UserPromptSubmit", prompt="Hello")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import time
 
 import pytest
@@ -77,3 +78,31 @@ def test_pages_hold_every_memory_once(project):
         texts += [item["text"] for item in page["items"]]
         project.run("remember", f"Widget w{len(texts)} came between two pages")
     assert texts == [f"Note {number}" for number in reversed(range(120))]
+
+
+RATES = "def rate():\n    return 19\n\n\ndef name():\n    return 'VAT'\n"
+
+
+def test_a_stale_memory_shows_only_its_symbols_diff(project):
+    project.write("tax.py", RATES)
+    project.commit()
+    id = project.json("remember", "The rate is 19", "--about", "tax.py:rate")["id"]
+    assert project.json("page", "changes", id) == {"stale_reason": None, "changes": []}
+    project.write("tax.py", RATES.replace("19", "20"))
+    project.commit()
+    project.write("tax.py", RATES.replace("19", "21").replace("VAT", "GST"))
+    [change] = project.json("page", "changes", id)["changes"]
+    assert change["exact"]
+    assert change["diff"] == "  def rate():\n-     return 19\n+     return 21\n"
+
+
+def test_a_diff_says_when_git_never_had_the_anchored_text(project):
+    project.write("tax.py", RATES)
+    project.commit()
+    project.write("tax.py", RATES.replace("19", "20"))
+    id = project.json("remember", "The rate is 20", "--about", "tax.py")["id"]
+    secret = "ghp_" + secrets.token_hex(18)
+    project.write("tax.py", RATES.replace("VAT", secret))
+    [change] = project.json("page", "changes", id)["changes"]
+    assert not change["exact"] and "+     return" in change["diff"]
+    assert secret not in change["diff"]

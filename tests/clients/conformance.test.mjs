@@ -13,7 +13,8 @@ import { Project } from './rig/project.mjs';
 import { serve } from './rig/server.mjs';
 
 const SUITE = fileURLToPath(new URL('node_modules/@modelcontextprotocol/conformance/dist/index.js', import.meta.url));
-const LOADER = new URL('rig/older_node.mjs', import.meta.url).href;
+// The suite needs a newer Node than Debian's.
+const NODE = fileURLToPath(new URL('node_modules/node/bin/node', import.meta.url));
 
 // Each scenario for what holdfast declares (tools, and nothing else), with the checks in it that
 // need the suite's own diagnostic tools or a feature that is not declared.
@@ -53,8 +54,8 @@ async function proxyTo(t, { url, token }) {
 
 async function checksOf(project, url, scenario) {
   const results = path.join(project.env.TMPDIR, scenario);
-  const args = ['--no-warnings', '--loader', LOADER, SUITE, 'server', '--url', url, '--scenario', scenario, '-o', results];
-  const errors = await new Promise((resolve) => execFile(process.execPath, args, { env: project.env }, (_, __, stderr) => resolve(stderr)));
+  const args = [SUITE, 'server', '--url', url, '--scenario', scenario, '-o', results];
+  const errors = await new Promise((resolve) => execFile(NODE, args, { env: project.env }, (_, __, stderr) => resolve(stderr)));
   assert.ok(fs.existsSync(results), errors);
   return JSON.parse(fs.readFileSync(path.join(results, fs.readdirSync(results)[0], 'checks.json')));
 }

@@ -94,11 +94,11 @@ function choices(symbols, hops) {
 
 /** @param {string} name @param {string} hops */
 async function lookUp(name, hops) {
-  const found = name ? await call('code find', { name, limit: LISTED }) : { symbols: [], is_exact: false };
+  if (!name) return empty('Name a symbol', 'Give a function, a type or Type.member for its graph. A file or folder lists its symbols; a dot is the whole project.');
+  const found = await call('code find', { name, limit: LISTED });
   const places = new Set(found.symbols.map((symbol) => linkTo(symbol, hops)));
   if (found.is_exact && places.size === 1) return neighbourhood(name, hops);
-  const outline = found.is_exact ? null : await call('code outline', { name: name || '.', limit: LISTED }).catch(() => null);
-  if (!name && !outline?.symbols.length) return empty('No code yet', 'The functions and types of the project’s source files will be listed here.');
+  const outline = found.is_exact ? null : await call('code outline', { name, limit: LISTED }).catch(() => null);
   return choices((outline ?? found).symbols.filter((symbol) => symbol.qualified), hops);
 }
 

@@ -1,19 +1,19 @@
 // Sessions, and one session's timeline with its briefs and compactions.
-/** @import { Entry, Receipt, Session } from '../results.js' */
+/** @import { Entry, Receipt, Session, Verdict } from '../results.js' */
 import { call } from '../api.js';
 import { h } from '../dom.js';
 import { clock, count, moment, number, shortId } from '../format.js';
-import { address, badge, empty, heading, inPortions, meta, row, when } from '../widgets.js';
+import { address, badge, empty, heading, inPortions, meta, row, verdictBadge, when } from '../widgets.js';
 
 const SESSIONS = 100;
-const RECEIPTS = 500;
+const MOST = 1000;
 const EVENTS = 200;
 const CODE_KINDS = ['command', 'read', 'edit', 'background'];
 const SPOKEN_KINDS = ['prompt', 'answer', 'feedback', 'checkpoint'];
-const BOOKKEEPING_KINDS = ['todos', 'own-call'];
+const BOOKKEEPING_KINDS = ['todos', 'own-call', 'verdict', 'open-verdict'];
 
 /** @type {Record<string, string>} */
-const LABELS = { prompt: 'you', checkpoint: 'agent', command: 'ran', edit: 'edited', 'open-verdict': 'verdict' };
+const LABELS = { prompt: 'you', checkpoint: 'agent', command: 'ran', edit: 'edited' };
 
 /** @param {Session} session */
 const titleOf = ({ summary, id }) => summary?.split('\n')[0].replace(/^\w+: /, '') || `Session ${shortId(id)}`;
@@ -43,6 +43,11 @@ function entryLine({ at, kind, subject, detail, status, agent }) {
       shownDetail && h('pre', 'block', shownDetail)));
 }
 
+/** @param {Verdict} judged */
+function verdictLine({ at, verdict, proposed }) {
+  return timelineRow(at, verdict === 'warn' ? 'warned' : 'stopped', 'failed', h('div', {}, verdictBadge(verdict), h('code', 'text', proposed)));
+}
+
 /** @param {string} title @param {string[]} items @param {string} className */
 function fate(title, items, className) {
   return h('div', className, h('h3', {}, `${title} (${items.length})`),
@@ -62,17 +67,27 @@ function receiptLine(receipt) {
     brief));
 }
 
+/** @param {Receipt | Entry | Verdict} item */
+function timelineItem(item) {
+  if ('text' in item) return receiptLine(item);
+  return 'verdict' in item ? verdictLine(item) : entryLine(item);
+}
+
 /** @param {string} id */
 async function timeline(id) {
-  const [session, { receipts }] = await Promise.all([call('session show', { session: id }), call('receipts', { session: id, limit: RECEIPTS })]);
+  const [session, { receipts }, { verdicts }] = await Promise.all([
+    call('session show', { session: id }),
+    call('receipts', { session: id, limit: MOST }),
+    call('audit', { session: id, only: 'verdicts', limit: MOST }),
+  ]);
   const isCompacted = receipts.some((receipt) => receipt.trigger);
   const entries = session.events.filter(({ kind }) => !BOOKKEEPING_KINDS.includes(kind) && !(isCompacted && kind === 'compact'));
-  const moments = [...receipts.toReversed(), ...entries].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  const moments = [...receipts.toReversed(), ...entries, ...verdicts.toReversed()].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
   return [
     h('a', { href: address('sessions'), class: 'back' }, '← All sessions'),
     heading(titleOf(session), sessionMeta(session)),
     moments.length > 0
-      ? h('div', 'timeline', ...inPortions(moments, (item) => ('text' in item ? receiptLine(item) : entryLine(item)), EVENTS))
+      ? h('div', 'timeline', ...inPortions(moments, timelineItem, EVENTS))
       : empty('No events', 'Nothing happened in this session, or its journal has expired.'),
   ];
 }

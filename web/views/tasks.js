@@ -28,7 +28,7 @@ function taskMeta({ id, status, priority, due, claimed_by: holder, parent }) {
     due && badge(`due ${due}`, 'info'),
     h('code', {}, id),
     parent && h('span', {}, `under ${parent}`),
-    holder && h('span', {}, `claimed by ${holder}`));
+    holder && h('span', { title: holder }, `claimed by ${holder.split('/').at(-1)}`));
 }
 
 /** @param {Task} task */

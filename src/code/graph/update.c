@@ -299,7 +299,9 @@ hf_graph *hf_graph_open(hf_req *req) {
     if (!opened->is_tried) {
         opened->is_tried = true;
         opened->graph = hf_index_open(req, false);
-        if (opened->graph)
+        if (opened->graph && req->read_only)
+            hf_db_drop_writes(opened->graph->db);
+        else if (opened->graph)
             refresh_touched(opened->graph);
     }
     return opened->graph;

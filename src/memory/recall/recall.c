@@ -115,7 +115,7 @@ hf_recalled hf_recall(hf_req *req, hf_db *db, const hf_recall_request *request) 
     if (search.query->count > 0) {
         gather_memories(&search, request->limit);
         hf_search_add_nearby(&search, request->text);
-        if (hf_user_command_is_set(req, "embed"))
+        if (hf_user_command_is_set(req, "embed") && !req->read_only) /* It fills a cache. */
             warning = hf_search_add_nearest(&search, request->text);
         hf_score_documents(search.query, &search.documents);
     } else if (hf_recall_filter_is_set(&request->filter)) {
