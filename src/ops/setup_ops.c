@@ -10,6 +10,7 @@
 #include "setup/git_hooks.h"
 #include "setup/installer.h"
 #include "setup/program.h"
+#include "share/other_stores.h"
 
 static hf_scope scope_of(const hf_call *call) {
     return hf_equal(hf_arg_text(call, "scope"), "user") ? HF_SCOPE_USER : HF_SCOPE_PROJECT;
@@ -223,6 +224,8 @@ static hf_status init(hf_call *call) {
         hf_buf_printf(&call->text, "%s set up for %s, from %s next session on.\n", subject, place,
                       titles.count == 1 ? "its" : "their");
     hf_buf_puts(&call->text, advice);
+    if (req->project.root)
+        hf_other_stores_offer(req, &call->text, call->result);
     if (hf_arg_flag(call, "dry_run"))
         return set_up_git_hooks(call, setup.program);
     if (hf_project_is_paused(&req->arena, &req->project))

@@ -1,46 +1,71 @@
-/* import.h: reading other stores in. A format is one file, and one row of the table in formats.c.
- */
+/* import.h: what the readers of other stores share. */
 #pragma once
 
 #include "base/json.h"
 #include "base/map.h"
 #include "memory/memory.h"
+#include "rules/rule.h"
 
-/* Start one with the first five fields, inside a transaction of `db`. */
+typedef struct {
+    const char *file;
+    size_t line; /* 0 if it is about the whole file. In a database, the row. */
+    const char *message;
+} hf_import_problem;
+
+/* Start one with the first three fields, and read inside a transaction of `db`. */
 typedef struct {
     hf_req *req;
     hf_db *db;
-    const char *path; /* A file or folder; "-" for stdin. */
+    bool trust; /* Believe the origins that the source states. */
+
+    const char *path; /* The source: a file or folder; "-" for stdin. */
     hf_str content;   /* The file's; empty for a folder. */
-    bool trust;       /* Believe the origins that the source states. */
+    const char *file; /* The one being read. */
 
     size_t memories;
     size_t rules;
+    size_t bugs;
+    size_t ended; /* Imported earlier, and since superseded in the source. */
     size_t known; /* Rows that were there already. */
     size_t bad;
-    HF_LIST(struct hf_import_problem {
-        size_t line;
-        const char *message;
-    })
-    problems;       /* The first few of `bad`. */
-    hf_map repeats; /* How often each row without an id has occurred. */
-} hf_import;
-
-typedef struct {
-    const char *name;
-    bool (*detect)(const hf_import *import);
-    hf_status (*read)(hf_import *import); /* Fails only if the store does. */
-    /* NULL for a format that is only read. */
-    hf_status (*write)(hf_req *req, hf_db *db, hf_buf *out);
-} hf_format_row;
-
-/* The format called `name`, or without a name the one that `import` is in. NULL sets req->err. */
-const hf_format_row *hf_format_find(hf_req *req, const char *name, const hf_import *import);
+    HF_LIST(hf_import_problem) problems; /* The first few of `bad`. */
+    hf_map repeats;                      /* How often each row without an id has occurred. */
+} hf_importer;
 
 /* Stores one memory as it is, redacted, unless it is known. Without an id it gets one from its
  * content. `anchors` may be NULL; `scratch` need only outlive the call. */
-void hf_import_memory(hf_import *import, hf_arena *scratch, hf_memory memory,
+void hf_import_memory(hf_importer *import, hf_arena *scratch, hf_memory memory,
                       const hf_json *anchors);
 
-/* Notes a line that was left out. */
-void hf_import_reject(hf_import *import, size_t line, const char *message);
+/* The same for another tool's statement, which is known if the store has its words, from whatever
+ * source. With an `identity`, only that tells. Returns its id if it is new, else NULL. */
+const char *hf_import_statement(hf_importer *import, hf_arena *scratch, hf_memory memory,
+                                const char *identity);
+
+/* The id that a statement with this identity gets. */
+const char *hf_import_id(hf_arena *arena, const char *identity);
+
+/* Stores a row of hf_rule_to_json() unless it is known. Returns what is wrong with it, or NULL. */
+const char *hf_import_rule_row(hf_importer *import, const hf_json *row);
+const char *hf_import_rule(hf_importer *import, const hf_rule *rule);
+
+/* Notes a line of the current file that was left out. */
+void hf_import_reject(hf_importer *import, size_t line, const char *message);
+
+/* `bytes` in UTF-8 if they are UTF-16, and without a byte order mark. */
+hf_str hf_import_decode(hf_arena *arena, hf_str bytes);
+
+/* Makes `path` the current file and reads it. One that cannot be read is noted, and empty. */
+hf_str hf_import_open(hf_importer *import, hf_arena *arena, const char *path);
+
+/* Returns what is wrong with the row, or NULL. */
+typedef const char *hf_row_reader(hf_importer *import, hf_arena *scratch, const hf_json *row);
+
+/* Gives each JSON object of the source's lines to `read`. */
+hf_status hf_import_rows(hf_importer *import, hf_row_reader *read);
+
+/* Whether `test` holds for one of the first lines of `content`, as JSON. */
+bool hf_import_starts_with_row(hf_str content, bool (*test)(const hf_json *row));
+
+/* An ISO 8601 time, which is local unless it names a zone or is only a date; 0 if it is none. */
+int64_t hf_import_local_time(const char *text);
