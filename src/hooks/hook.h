@@ -41,6 +41,7 @@ void hf_hook_tell_user(hf_hook *hook, const char *line);
  * and its fault recorded, and the others still run. */
 hf_status hf_step_journal(hf_hook *hook);
 hf_status hf_step_guards(hf_hook *hook);
+hf_status hf_step_share(hf_hook *hook);
 hf_status hf_step_injection(hf_hook *hook);
 hf_status hf_step_rules(hf_hook *hook);
 hf_status hf_step_index(hf_hook *hook);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "hooks/spool.h"
 #include "journal/journal.h"
+#include "share/team/pickup.h"
 
 #include <stdio.h>
 
@@ -106,6 +107,22 @@ static hf_status check_args(const hf_op *op, const hf_call *call) {
     return HF_OK;
 }
 
+/* A store that cannot take the team's files now still answers from what it has. */
+static void pick_up_team_files(hf_call *call) {
+    hf_exchange exchange = {.req = call->req, .db = call->db};
+    if (hf_team_pick_up(&exchange, HF_PICKUP_THOROUGH) != HF_OK) {
+        hf_db_clear_error(call->db);
+        hf_buf_printf(&call->notes, "the team's files were not read: %s\n", call->req->err.message);
+        return;
+    }
+    if (call->front != HF_FRONT_CLI)
+        return;
+    hf_strings lists[] = {hf_team_problems(call->req, call->db), exchange.notices};
+    for (size_t i = 0; i < HF_COUNT(lists); i++)
+        for (size_t j = 0; j < lists[i].count; j++)
+            hf_buf_printf(&call->notes, "%s\n", lists[i].items[j]);
+}
+
 hf_status hf_op_open_store(hf_call *call) {
     hf_req *req = call->req;
     call->db = hf_req_db(req);
@@ -114,6 +131,7 @@ hf_status hf_op_open_store(hf_call *call) {
     hf_spool_fold(req, call->db);
     if (req->origin == HF_ORIGIN_AGENT && !req->session && call->front == HF_FRONT_CLI)
         hf_journal_attribute(req, call->db, NULL);
+    pick_up_team_files(call);
     return HF_OK;
 }
 

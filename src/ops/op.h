@@ -90,6 +90,7 @@ extern const hf_op hf_guard_ops[];
 extern const hf_op hf_code_ops[];
 extern const hf_op hf_gate_ops[];
 extern const hf_op hf_task_ops[];
+extern const hf_op hf_share_ops[];
 extern const hf_op hf_net_ops[];
 extern const hf_op hf_page_ops[];
 

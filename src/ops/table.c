@@ -19,6 +19,7 @@ static const struct {
     {"Code", hf_code_ops},
     {"Code", hf_gate_ops},
     {"Tasks", hf_task_ops},
+    {"Team", hf_share_ops},
     {"Network", hf_net_ops},
     {"Network", hf_page_ops},
 };

@@ -23,7 +23,11 @@ hf_verdict hf_rule_force(const hf_config *config, const hf_rule *rule) {
     bool is_error = rule->severity == HF_SEVERITY_ERROR;
     bool climbs = rule->origin == HF_ORIGIN_AGENT || rule->origin == HF_ORIGIN_TOOL;
     int64_t needed = hf_config_int(config, is_error ? "rules.deny_after" : "rules.ask_after");
-    bool binds = rule->origin == HF_ORIGIN_USER || (climbs && rule->corrections >= needed);
+    bool is_trusted =
+        rule->origin == HF_ORIGIN_TEAM &&
+        (hf_equal(rule->how, HF_RULE_APPROVED) || hf_config_bool(config, "share.trust_rules"));
+    bool binds =
+        rule->origin == HF_ORIGIN_USER || is_trusted || (climbs && rule->corrections >= needed);
     if (!binds || rule->severity == HF_SEVERITY_INFO)
         return HF_VERDICT_WARN;
     return is_error ? HF_VERDICT_DENY : HF_VERDICT_ASK;

@@ -4,6 +4,7 @@
 #include "rules/proposal.h"
 
 #define HF_SEVERITIES "info warning error"
+#define HF_RULE_APPROVED "approved" /* The `how` of a teammate's rule that the user lets bind. */
 
 enum {
     HF_RULE_MAX_TEXT_BYTES = 2000
