@@ -17,6 +17,7 @@ function(require_net_library name header debian_package other_package)
 endfunction()
 
 require_net_library(microhttpd microhttpd.h libmicrohttpd-dev libmicrohttpd)
+require_net_library(pq libpq-fe.h libpq-dev libpq postgresql)
 
 # Embeds the listed files, which are relative to `root`, as the array `name`.
 function(embed_in_net name root)

@@ -2,13 +2,14 @@
 #include "net/net.h"
 
 #include "net/http/serve.h"
+#include "net/sync/sync.h"
 
 static const struct {
     const char *name;
     hf_status (*run)(hf_call *call);
 } HANDLERS[] = {
-    {"serve", hf_serve},
-    {"ui", hf_serve_ui},
+    {"serve", hf_serve},           {"ui", hf_serve_ui},           {"sync", hf_sync},
+    {"sync setup", hf_sync_setup}, {"sync grant", hf_sync_grant}, {"sync revoke", hf_sync_revoke},
 };
 
 hf_status hf_net_bind(hf_req *req, char **argv, const hf_op **op) {

@@ -5,7 +5,9 @@
 #include "base/text.h"
 #include "hooks/spool.h"
 #include "setup/installer.h"
+#include "share/team/pickup.h"
 #include "store/faults.h"
+#include "store/schema.h"
 
 #include <unistd.h>
 
@@ -67,6 +69,21 @@ static void examine_config(hf_report *report) {
         hf_report_add(report, HF_HEALTH_OK, "config", NULL, "no wrong keys or values");
 }
 
+static void examine_sharing(hf_report *report) {
+    hf_db *db = report->req->opened_db;
+    if (!db)
+        return;
+    hf_team_pick_up(&(hf_exchange){.req = report->req, .db = db}, HF_PICKUP_THOROUGH);
+    hf_strings problems = hf_team_problems(report->req, db);
+    for (size_t i = 0; i < problems.count; i++)
+        hf_report_add(report, HF_HEALTH_WARNING, "team", "mend or delete the file", "%s",
+                      problems.items[i]);
+    const char *failure = hf_meta_get(db, "sync.failure");
+    if (failure)
+        hf_report_add(report, HF_HEALTH_WARNING, "sync", "run 'holdfast sync'",
+                      "the last sync failed at %s", failure);
+}
+
 static void examine_hosts(hf_report *report) {
     bool is_set_up = false;
     const hf_installer *host;
@@ -124,7 +141,8 @@ static void examine_fault_log(hf_report *report) {
 
 hf_report hf_doctor_examine(hf_req *req) {
     static void (*const checks[])(hf_report *) = {
-        examine_stores, examine_config, examine_hosts, examine_pause, examine_fault_log,
+        examine_stores, examine_config, examine_sharing,
+        examine_hosts,  examine_pause,  examine_fault_log,
     };
     hf_report report = {.req = req};
     for (size_t i = 0; i < HF_COUNT(checks); i++)

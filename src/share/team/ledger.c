@@ -14,6 +14,10 @@ enum {
     MAX_WEIGHED = 40 /* More at once is a first copy, whose authors have weighed it. */
 };
 
+int64_t hf_shared_digest(const char *dump) {
+    return (int64_t)hf_hash(hf_str_of(dump), 0);
+}
+
 void hf_shared_put(hf_exchange *exchange, const hf_shared *shared) {
     const char *dump = hf_version_dump(&exchange->req->arena, &shared->version);
     hf_db_exec(exchange->db, "INSERT INTO shared (id) VALUES (?1) ON CONFLICT DO NOTHING",
@@ -22,8 +26,7 @@ void hf_shared_put(hf_exchange *exchange, const hf_shared *shared) {
                "UPDATE shared SET (version, digest, content, local, held, approved, file, "
                "file_revision, fleet, mark) = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, "
                "(SELECT " MEMORY_MARK " FROM memory WHERE id = ?1)) WHERE id = ?1",
-               HF_VALUES(hf_text(shared->version.id), hf_text(dump),
-                         hf_int((int64_t)hf_hash(hf_str_of(dump), 0)),
+               HF_VALUES(hf_text(shared->version.id), hf_text(dump), hf_int(hf_shared_digest(dump)),
                          hf_int(shared->version.content), hf_int(shared->local_content),
                          hf_int(shared->is_held), hf_int(shared->approved_content),
                          hf_int(shared->file_content), hf_int(shared->file_revision),

@@ -30,6 +30,9 @@ typedef struct {
 hf_shared hf_shared_get(hf_exchange *exchange, const char *id);
 void hf_shared_put(hf_exchange *exchange, const hf_shared *shared);
 
+/* The column `digest`: a hash of hf_version_dump(), so of the revision too. */
+int64_t hf_shared_digest(const char *dump);
+
 /* Brings every entry up to date with the store, looking only at what may have changed. */
 void hf_shared_refresh(hf_exchange *exchange);
 

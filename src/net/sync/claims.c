@@ -1,0 +1,155 @@
+#include "net/sync/claims.h"
+
+#include "base/clock.h"
+#include "base/id.h"
+#include "base/text.h"
+#include "store/schema.h"
+#include "tasks/claims.h"
+#include "tasks/records.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    TASK_PREFIX_LENGTH = 10,
+    MAX_NAME_BYTES = 200,
+    RELEASE_LEAD = 1000000 /* Revisions: a release outranks renewals that it had not seen. */
+};
+
+typedef struct {
+    hf_shared shared;
+    hf_claim claim; /* As this store would have it. */
+    bool is_own;
+} taking;
+
+typedef HF_LIST(taking) takings;
+
+/* Containers that share an image differ by host name, and clones on one host by the random part. */
+static const char *replica_name(hf_exchange *exchange) {
+    hf_arena *arena = &exchange->req->arena;
+    const char *random = hf_meta_get(exchange->db, "sync.replica");
+    if (!random) {
+        random = hf_id_short(arena, hf_id_new(arena, 's'));
+        hf_meta_set(exchange->db, "sync.replica", random);
+    }
+    char host[MAX_NAME_BYTES] = "";
+    gethostname(host, sizeof host - 1);
+    return hf_format(arena, "%s-%s", host, random);
+}
+
+/* The ids of a task's claims start alike. */
+static const char *task_prefix(hf_arena *arena, const char *task) {
+    return hf_format(arena, "%.*s", TASK_PREFIX_LENGTH,
+                     hf_item_id_derive(arena, HF_ITEM_CLAIM, task));
+}
+
+/* Two machines may have the same worktree path, and must not take each other's claim for theirs. */
+static const char *qualified(hf_arena *arena, const char *name, const char *replica) {
+    const char *whole =
+        hf_text_printable(arena, hf_str_of(hf_format(arena, "%s:%s", replica, name)));
+    return hf_text_one_line(arena, hf_str_of(whole), (size_t)2 * MAX_NAME_BYTES);
+}
+
+static int by_time_taken(const void *a, const void *b) {
+    const taking *first = a;
+    const taking *second = b;
+    if (first->claim.taken_ms != second->claim.taken_ms)
+        return first->claim.taken_ms < second->claim.taken_ms ? -1 : 1;
+    return strcmp(first->shared.version.id, second->shared.version.id);
+}
+
+static takings takings_of(hf_exchange *exchange, const char *task) {
+    hf_arena *arena = &exchange->req->arena;
+    const char *own_name = replica_name(exchange);
+    hf_strings ids =
+        hf_db_texts(exchange->db, "SELECT id FROM shared WHERE id > ?1 AND id < ?1 || '~'",
+                    HF_VALUES(hf_text(task_prefix(arena, task))));
+    takings found = {0};
+    for (size_t i = 0; i < ids.count; i++) {
+        taking one = {.shared = hf_shared_get(exchange, ids.items[i])};
+        const char *replica = hf_or(hf_json_text(one.shared.version.fields, "replica"), "");
+        one.claim = hf_claim_from_json(one.shared.version.fields);
+        one.claim.is_released = one.shared.version.state != HF_VERSION_ACTIVE;
+        one.is_own = hf_equal(replica, own_name);
+        if (!one.is_own) {
+            one.claim.holder = qualified(arena, one.claim.holder, replica);
+            one.claim.worktree = qualified(arena, one.claim.worktree, replica);
+            one.claim.session = NULL;
+        }
+        if (hf_equal(one.claim.task, task))
+            *HF_PUSH(arena, &found) = one;
+    }
+    HF_SORT(&found, by_time_taken);
+    return found;
+}
+
+static void revise(hf_exchange *exchange, taking *known, int64_t expires_ms, bool is_released) {
+    hf_version *version = &known->shared.version;
+    if (known->claim.expires_ms == expires_ms && known->claim.is_released == is_released)
+        return;
+    hf_json_set_time(version->fields, "expires_at", expires_ms);
+    int64_t revision = version->revision + (is_released ? RELEASE_LEAD : 1);
+    *version =
+        hf_version_make(&exchange->req->arena, version->id, HF_MIN(revision, HF_MAX_REVISION),
+                        is_released ? HF_VERSION_RETIRED : HF_VERSION_ACTIVE, version->fields);
+    hf_shared_put(exchange, &known->shared);
+}
+
+static void enter(hf_exchange *exchange, const hf_claim *claim) {
+    hf_arena *arena = &exchange->req->arena;
+    const char *replica = replica_name(exchange);
+    hf_json *fields = hf_claim_to_json(arena, claim);
+    hf_json_set_text(fields, "replica", replica);
+    const char *name = hf_format(arena, "%s %s %" PRId64, replica, claim->holder, claim->taken_ms);
+    const char *id = hf_format(arena, "%s%s", task_prefix(arena, claim->task),
+                               hf_item_id_derive(arena, HF_ITEM_CLAIM, name) + TASK_PREFIX_LENGTH);
+    hf_version_state state = claim->is_released ? HF_VERSION_RETIRED : HF_VERSION_ACTIVE;
+    hf_shared_put(exchange, &(hf_shared){.version = hf_version_make(arena, id, 1, state, fields),
+                                         .is_for_fleet = true});
+}
+
+static void gather(hf_exchange *exchange, const hf_claim *claim) {
+    takings known = takings_of(exchange, claim->task);
+    for (size_t i = 0; i < known.count; i++) {
+        taking *one = &known.items[i];
+        if (one->claim.taken_ms == claim->taken_ms && hf_equal(one->claim.holder, claim->holder)) {
+            revise(exchange, one, claim->expires_ms, claim->is_released);
+            return;
+        }
+    }
+    /* It was taken in full knowledge of these: after their release, or by force. */
+    for (size_t i = 0; i < known.count; i++)
+        if (known.items[i].claim.expires_ms > claim->taken_ms)
+            revise(exchange, &known.items[i], claim->taken_ms, true);
+    if (known.count > 0 || (!claim->is_released && claim->expires_ms > exchange->req->now_ms))
+        enter(exchange, claim);
+}
+
+void hf_sync_gather_claims(hf_exchange *exchange) {
+    hf_claims claims = hf_claim_list(exchange->req, exchange->db);
+    for (size_t i = 0; i < claims.count; i++)
+        gather(exchange, &claims.items[i]);
+}
+
+void hf_sync_settle_claim(hf_exchange *exchange, const hf_version *arrived) {
+    hf_req *req = exchange->req;
+    const char *task = hf_json_text(arrived->fields, "task");
+    takings all = task ? takings_of(exchange, task) : (takings){0};
+    if (all.count == 0)
+        return;
+    /* hf_claim_winner()'s rule, but a tie goes by id: holders' names differ from store to store. */
+    const taking *winner = &all.items[0];
+    for (size_t i = 1; i < all.count; i++)
+        if (all.items[i].claim.taken_ms >= winner->claim.expires_ms)
+            winner = &all.items[i];
+    hf_claim before = hf_claim_from_json(hf_record_get(req, exchange->db, HF_RECORD_CLAIM, task));
+    hf_record_put(req, exchange->db, HF_RECORD_CLAIM, task,
+                  hf_claim_to_json(&req->arena, &winner->claim));
+    for (size_t i = 0; i < all.count && !winner->is_own && !winner->claim.is_released; i++)
+        if (all.items[i].is_own && !before.is_released && before.expires_ms > req->now_ms &&
+            hf_equal(all.items[i].claim.holder, before.holder))
+            hf_strings_add_unique(&req->arena, &exchange->notices,
+                                  hf_format(&req->arena, "task %s is no longer yours: %s holds it",
+                                            task, winner->claim.holder));
+}
