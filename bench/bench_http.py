@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import random
 import secrets
 import statistics
@@ -44,6 +45,10 @@ class Server:
         fields = Path(f"/proc/{self.pid}/status").read_text().split("VmRSS:")[1].split()
         return int(fields[0]) / 1024
 
+    def cpu_ms(self) -> float:
+        user, system = Path(f"/proc/{self.pid}/stat").read_text().rsplit(")")[-1].split()[11:13]
+        return (int(user) + int(system)) * 1000 / os.sysconf("SC_CLK_TCK")
+
 
 @contextmanager
 def serving(bench: Workbench) -> Iterator[Server]:
@@ -82,14 +87,17 @@ def measure_crowd(bench: Workbench) -> None:
     print(f"{CLIENTS} clients, each alternating remember and recall")
     with serving(bench) as server, ThreadPoolExecutor(CLIENTS) as pool:
         for turn in range(ROUNDS):
-            started = time.perf_counter()
+            started, cpu_ms = time.perf_counter(), server.cpu_ms()
             names = [f"{turn}c{client}" for client in range(CLIENTS)]
             times = sorted(sum(pool.map(run_client, [server] * CLIENTS, names), []))
-            print(f"  round {turn + 1}: {len(times) / (time.perf_counter() - started):5.0f} calls/s,"
+            rate = len(times) / (time.perf_counter() - started)
+            print(f"  round {turn + 1}: {rate:5.0f} calls/s,"
+                  f" {(server.cpu_ms() - cpu_ms) / len(times):.1f} ms of CPU each,"
                   f" median {statistics.median(times):.0f} ms,"
                   f" p99 {times[len(times) * 99 // 100]:.0f} ms,"
                   f" {server.resident_mb():.1f} MB resident")
-    print(f"  kept {bench.json('status')['memories']} of {CLIENTS * ROUNDS * WRITES_A_ROUND} writes")
+    kept = bench.json("status")["memories"]
+    print(f"  kept {kept} of {CLIENTS * ROUNDS * WRITES_A_ROUND} writes")
 
 
 def measure_page(bench: Workbench) -> None:
@@ -103,8 +111,9 @@ def measure_page(bench: Workbench) -> None:
     with serving(bench) as server:
         connection = server.connect()
         for name, operation, args in [*PAGE_CALLS, ("a memory's history", "history", {"id": id})]:
+            cpu_ms = server.cpu_ms()
             median = statistics.median(timed_ms(connection, operation, args) for _ in range(9))
-            print(f"  {name:30} {median:6.1f} ms")
+            print(f"  {name:30} {median:6.1f} ms, {(server.cpu_ms() - cpu_ms) / 9:4.0f} ms of CPU")
 
 
 def main() -> None:

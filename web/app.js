@@ -7,7 +7,7 @@ import { capital } from './format.js';
 import { currentStop, listenForKeys, showKeys, stops } from './keys.js';
 import { address, failure, form, heading, loader } from './widgets.js';
 
-const VIEWS = ['overview', 'memories', 'review', 'rules', 'tasks', 'sessions', 'code'];
+const VIEWS = ['overview', 'memories', 'review', 'rules', 'tasks', 'sessions', 'code', 'usage'];
 const THEME_KEY = 'holdfast-theme';
 
 const main = part('view');
@@ -26,7 +26,6 @@ function showView() {
   document.title = `${capital(name)} · ${caller.project} · holdfast`;
   fill(part('nav'), VIEWS.map((view, index) => h('a', { href: address(view), 'aria-current': view === name && 'page' },
     capital(view), h('kbd', { 'aria-hidden': 'true' }, index + 1))));
-  part('nav').querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest', inline: 'center' });
   return show(draw(name, new URLSearchParams(query)));
 }
 
@@ -48,6 +47,7 @@ function switchTheme() {
   const isDark = root.dataset.theme ? root.dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
   root.dataset.theme = isDark ? 'light' : 'dark';
   localStorage.setItem(THEME_KEY, root.dataset.theme);
+  dispatchEvent(new Event('themechange'));
 }
 
 function describeCaller() {

@@ -114,6 +114,18 @@ export interface Definition {
   line: number;
 }
 
+export interface Total {
+  key: string;
+  input_tokens: number;
+  output_tokens: number;
+  cache_read_tokens: number;
+  cache_write_tokens: number;
+  total_tokens: number;
+  unpriced_tokens: number;
+  requests: number;
+  cost_usd: number | null;
+}
+
 interface Change {
   at: string;
   by: string;
@@ -162,6 +174,7 @@ export interface Results extends Record<Write, object> {
   sessions: { sessions: Session[] };
   'session show': Session & { events: Entry[] };
   receipts: { receipts: Receipt[] };
+  usage: Total & { prices_date: string; unpriced_models: string[]; by: Record<string, Total[]> };
   'code find': { symbols: Definition[]; is_exact: boolean };
   'code outline': { symbols: Definition[] };
   'code show': { symbols: (Definition & { code: string })[] };

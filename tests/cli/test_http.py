@@ -148,11 +148,22 @@ def test_bad_requests_are_told_why(server, method, path, body, status, cause):
     assert reply.status == status and cause in reply.json["error"]
 
 
+@pytest.mark.parametrize("body, status", [
+    ({"jsonrpc": "2.0", "method": "notifications/initialized"}, 202), ("{", 400), ({"id": 1}, 400),
+    (json.dumps([PING, PING]), 200),
+])
+def test_mcp_statuses(server, body, status):
+    assert server.request("POST", "/mcp", body).status == status
+
+
 def test_a_large_body_is_refused_however_it_is_sent(server):
     assert server.request("POST", "/api/remember", b" " * (5 << 20)).status == 413
     assert server.request("POST", "/mcp", iter([b" " * (1 << 20)] * 5)).status == 413
-    asking = {"Content-Length": str(1 << 40), "Expect": "100-continue"}
+    asking = {"Content-Length": str(5 << 20), "Expect": "100-continue"}
     assert server.request("POST", "/mcp", headers=asking).status == 413
+    assert server.request("POST", "/mcp", headers={"Content-Length": str(1 << 40)}).status == 413
+    with pytest.raises(ConnectionError):
+        server.request("POST", "/mcp", iter([b" " * (1 << 20)] * 200))
     assert server.request("POST", "/mcp", PING).status == 200
 
 

@@ -8,7 +8,7 @@ import { Project } from './rig/project.mjs';
 import { sampleProject, sessionIn } from './rig/sample.mjs';
 import { serve, ui } from './rig/server.mjs';
 
-const VIEWS = ['Overview', 'Memories', 'Review', 'Rules', 'Tasks', 'Sessions', 'Code'];
+const VIEWS = ['Overview', 'Memories', 'Review', 'Rules', 'Tasks', 'Sessions', 'Code', 'Usage'];
 
 let browser;
 before(async () => (browser = await launchChromium()));
@@ -111,6 +111,22 @@ test('rules, tasks, a timeline and the graph show what was recorded', async (t) 
   await page.locator('.graph .centre', { hasText: 'function total' }).waitFor();
   const names = await page.locator('.graph rect + text').allTextContents();
   assert.deepEqual(names.sort(), ['charge', 'discount', 'refund', 'render_invoice', 'subtotal', 'tax_rate', 'total']);
+  assert.deepEqual(faults, []);
+});
+
+test('usage is charted, and a model without a price is not free', async (t) => {
+  const project = sampleProject(t);
+  const { page, faults } = await open(t, project);
+  await visit(page, 'Usage');
+  const cost = `$${project.holdfast('usage').cost_usd.toFixed(2)}`;
+  assert.equal(await page.locator('.tile b').first().textContent(), `${cost}+`);
+  assert.match(await page.locator('.bars > *', { hasText: 'local-model' }).textContent(), /unpriced/);
+  const chart = page.getByRole('group', { name: 'Cost by day' });
+  await chart.getByText(cost).waitFor();
+  await page.waitForFunction((canvas) => canvas.width > 0 && canvas.getContext('2d')
+    .getImageData(0, 0, canvas.width, canvas.height).data.join().includes('15,118,110,255'), await chart.locator('canvas').elementHandle());
+  await page.getByLabel('Period').selectOption('7');
+  await page.getByText('No price is known').waitFor({ state: 'detached' });
   assert.deepEqual(faults, []);
 });
 

@@ -58,7 +58,7 @@ function drawGraph({ nodes, edges }, hops) {
   for (const node of nodes) graph.setNode(`${node.id}`, { width: labelsOf(node).width, height: NODE_HEIGHT });
   for (const { from, to } of edges) graph.setEdge(`${from}`, `${to}`, {});
   layout(graph);
-  const { width, height } = graph.graph();
+  const { width = 1, height = 1 } = graph.graph();
   const picture = svg('svg', { width, height, role: 'group', 'aria-label': 'The call graph' },
     svg('marker', { id: 'arrow', viewBox: '0 0 8 8', refX: 8, refY: 4, markerWidth: 7, markerHeight: 7, orient: 'auto' },
       svg('path', { d: 'M0,0L8,4L0,8z' })),
@@ -68,7 +68,9 @@ function drawGraph({ nodes, edges }, hops) {
     nodes.map((node) => drawNode(node, graph.node(`${node.id}`), hops)));
   const frame = h('div', 'graph', picture);
   const start = graph.node(`${nodes[0].id}`);
-  new ResizeObserver(() => frame.scrollTo(start.x - frame.clientWidth / 2, start.y - frame.clientHeight / 2)).observe(frame);
+  new ResizeObserver(() => frame.scrollTo(
+    (start.x / width) * frame.scrollWidth - frame.clientWidth / 2,
+    (start.y / height) * frame.scrollHeight - frame.clientHeight / 2)).observe(frame);
   return frame;
 }
 

@@ -10,12 +10,14 @@ import { sessionRow } from './sessions.js';
 
 const RECENT = 4;
 const TALLIES = 5;
+// Advice names commands, and for these the link stands in.
+const REMEDY_HERE = / \(holdfast (conflicts|review)\)/g;
 
 /** @param {Results['status']} status */
 function health({ paused, advice }) {
   if (paused) return h('p', 'notice bad', 'holdfast is paused: nothing is recorded or stopped until ', h('code', {}, 'holdfast resume'), '.');
   if (advice.length === 0) return h('p', 'notice good', 'Healthy: nothing needs attention.');
-  return h('p', 'notice warn', `${capital(advice.join('; '))}. `, h('a', { href: address('review') }, 'Review'));
+  return h('p', 'notice warn', `${capital(advice.join('; ').replace(REMEDY_HERE, ''))}. `, h('a', { href: address('review') }, 'Review'));
 }
 
 /** @param {Record<string, number>} tallies @param {string} filter */

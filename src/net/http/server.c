@@ -9,6 +9,7 @@
 
 enum {
     MAX_BODY_BYTES = 4 << 20,
+    MAX_DROPPED_BYTES = 4 * MAX_BODY_BYTES,
     MAX_HEAD_BYTES = 64 << 10,
     IDLE_SECONDS = 30,
     /* Each connection has a thread, but only this many run at once. That bounds memory, and the
@@ -45,6 +46,8 @@ typedef struct {
     hf_exchange http;
     struct MHD_Connection *connection;
     bool is_under_way;
+    int64_t declared_bytes;
+    size_t received_bytes;
     hf_str chunk;
 } request;
 
@@ -89,13 +92,12 @@ static void read_head(void *context) {
     http->headers = hf_json_object(&http->arena);
     http->query = hf_json_object(&http->arena);
     MHD_get_connection_values(in->connection, MHD_HEADER_KIND, take_header, http);
+    hf_str_to_int(hf_str_of(hf_exchange_header(http, "content-length")), &in->declared_bytes);
     hf_route_admit(http);
     if (http->response.status)
         return;
     MHD_get_connection_values(in->connection, MHD_GET_ARGUMENT_KIND, take_argument, http);
-    int64_t length = 0;
-    hf_str_to_int(hf_str_of(hf_exchange_header(http, "content-length")), &length);
-    if (length > MAX_BODY_BYTES)
+    if (in->declared_bytes > MAX_BODY_BYTES)
         refuse_size(http);
 }
 
@@ -103,7 +105,7 @@ static void read_chunk(void *context) {
     request *in = context;
     if (in->http.response.status)
         return;
-    if (in->http.body.len + in->chunk.len > MAX_BODY_BYTES)
+    if (in->received_bytes > MAX_BODY_BYTES)
         refuse_size(&in->http);
     else
         hf_buf_add(&in->http.body, in->chunk);
@@ -163,8 +165,9 @@ static enum MHD_Result begin(hf_server *server, request *in) {
     attempt(read_head, in);
     if (in->http.response.status) {
         /* Most clients read no response until they have sent all, so a refused body is read and
-         * dropped, unless the client asks first. */
-        return hf_exchange_header(&in->http, "expect") ? send_response(in) : MHD_YES;
+         * dropped, unless it is huge or the client asks first. */
+        bool is_huge = in->declared_bytes > MAX_DROPPED_BYTES;
+        return is_huge || hf_exchange_header(&in->http, "expect") ? send_response(in) : MHD_YES;
     }
     in->is_under_way = true;
     server->under_way++;
@@ -191,9 +194,10 @@ static enum MHD_Result advance(void *context, struct MHD_Connection *connection,
     }
     if (*chunk_size > 0) {
         in->chunk = (hf_str){chunk, *chunk_size};
+        in->received_bytes += *chunk_size;
         *chunk_size = 0;
         attempt(read_chunk, in);
-        return MHD_YES;
+        return in->received_bytes > MAX_DROPPED_BYTES ? MHD_NO : MHD_YES;
     }
     if (!in->http.response.status)
         work(server, in);

@@ -77,11 +77,25 @@ function recordSessions(project) {
   second.stop('One refund test still fails on rounding.');
 }
 
+/** Three weeks in which only the oldest day used a model without a price. */
+function writeTranscript(project) {
+  const lines = Array.from({ length: 21 }, (_, daysAgo) => {
+    const size = 1 + ((daysAgo * 7) % 11);
+    const model = daysAgo === 20 ? 'local-model' : ['claude-sonnet-4-5', 'claude-haiku-4-5'][daysAgo % 2];
+    const usage = { input_tokens: 9000 * size, output_tokens: 21000 * size, cache_creation_input_tokens: 40000 * size, cache_read_input_tokens: 310000 * size };
+    const timestamp = new Date(Date.now() - daysAgo * 24 * HOUR_MS).toISOString();
+    return `${JSON.stringify({ type: 'assistant', requestId: `req_${daysAgo}`, timestamp, cwd: project.root, message: { id: `msg_${daysAgo}`, model, usage } })}\n`;
+  });
+  project.write('../home/.claude/projects/shop/4f1c9a2e.jsonl', lines.join(''));
+}
+
 export function sampleProject(t) {
   const project = new Project(t, FILES);
   const root = path.join(path.dirname(project.root), 'shop');
   fs.renameSync(project.root, root);
   project.root = root;
+  project.write('../home/.config/holdfast/config.ini', '[hook]\ndeadline_ms = 60000\n'); // For a busy machine.
+  writeTranscript(project);
   recordSessions(project);
   const remember = (...args) => project.holdfast('remember', ...args);
   remember('The staging database runs PostgreSQL 15', '--topic', 'database');
