@@ -16,6 +16,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_C_FLAGS_RELEASE "-O2")
 set(CMAKE_C_STANDARD 11)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Libraries.cmake)
@@ -67,4 +68,5 @@ foreach(source ${bench_sources})
   add_dependencies(bench_programs ${name})
 endforeach()
 
+include(cmake/Install.cmake)
 include(cmake/UnitTests.cmake)

@@ -2,19 +2,39 @@
 
 BUILD ?= build
 CMAKE_FLAGS ?=
+PREFIX ?= /usr/local
+DESTDIR ?=
 # Debian's pytest belongs to the system's Python, which may not be the first on PATH.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 # A folder with more cases and recall sets for `make eval`; see docs/measurements.md.
 DATA ?=
 
 export HOLDFAST_BIN := $(abspath $(BUILD))/holdfast
+# With paths relative to the checkout, ccache also serves a copy of it, as in `make test-packages`.
+export CCACHE_BASEDIR := $(CURDIR)
 
-.PHONY: all test test-quick test-clients test-sanitize demo bench eval lint format clean
+.PHONY: all installable install uninstall dist
+.PHONY: test test-quick test-clients test-packages test-sanitize demo bench eval lint format clean
 
 all:
 	@scripts/install-deps build
 	@test -f $(BUILD)/build.ninja || cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS)
 	@cmake --build $(BUILD)
+
+installable: all
+	@cmake --build $(BUILD) --target installable
+
+install: installable
+	DESTDIR="$(DESTDIR)" cmake --install $(BUILD) --strip --prefix "$(PREFIX)"
+
+# Removes the files of the last `make install`.
+uninstall:
+	@test -f $(BUILD)/install_manifest.txt || { echo "Nothing was installed from $(BUILD)." >&2; exit 1; }
+	grep . $(BUILD)/install_manifest.txt | while read -r file; do rm -f "$(DESTDIR)$$file" || exit; done
+
+dist: installable
+	@scripts/install-deps dist
+	packaging/dist $(BUILD)
 
 test: test-quick test-clients
 
@@ -27,6 +47,10 @@ test-quick: all
 test-clients: all
 	@scripts/install-deps test
 	tests/clients/run
+
+test-packages: dist
+	@scripts/install-deps packages
+	$(PYTHON) -m pytest -q tests/packages
 
 test-sanitize:
 	$(MAKE) test-quick BUILD=build-sanitize CMAKE_FLAGS=-DHOLDFAST_SANITIZE=ON

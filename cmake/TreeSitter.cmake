@@ -7,18 +7,22 @@ else()
 endif()
 set(HOLDFAST_DEPS_DIR "${default_deps_dir}" CACHE PATH "Where fetched sources are kept")
 
-# Unpacks `package` and sets `out_dir`. A tarball already in HOLDFAST_DEPS_DIR is used as it is,
-# so a build can be offline. Further arguments are patterns to unpack instead of C files.
+# Unpacks `package` and sets `out_dir`. A tarball in HOLDFAST_DEPS_DIR, or in the deps/ of a source
+# release, is used as it is, so a build can be offline.
+# Further arguments are patterns to unpack instead of C files.
 function(fetch_npm_sources package version sha256 out_dir)
   string(REPLACE "@" "" stem "${package}")
   string(REPLACE "/" "-" stem "${stem}-${version}")
   set(dir "${HOLDFAST_DEPS_DIR}/${stem}")
   set(${out_dir} "${dir}/package" PARENT_SCOPE)
+  set_property(GLOBAL APPEND PROPERTY fetched_sources "${dir}")
   if(EXISTS "${dir}/unpacked")
     return()
   endif()
   file(MAKE_DIRECTORY "${dir}")
-  if(NOT EXISTS "${dir}.tgz")
+  if(EXISTS "${PROJECT_SOURCE_DIR}/deps/${stem}.tgz")
+    file(COPY "${PROJECT_SOURCE_DIR}/deps/${stem}.tgz" DESTINATION "${HOLDFAST_DEPS_DIR}")
+  elseif(NOT EXISTS "${dir}.tgz")
     find_program(NPM npm)
     if(NOT NPM)
       message(FATAL_ERROR "npm is needed to fetch ${package}: install the package 'npm'")

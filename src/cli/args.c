@@ -2,6 +2,8 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "cli/complete.h"
+#include "cli/manual.h"
 
 enum {
     MAX_STDIN_BYTES = 16 << 20
@@ -22,8 +24,48 @@ const hf_op hf_protocol_ops[] = {
      .params =
          (const hf_param[]){
              {.name = "profile", .placeholder = "NAME", .help = "The set of tools to offer"}, {0}}},
+    {.name = "manual",
+     .summary = "Write the man pages into a folder",
+     .example = "manual man",
+     .params = (const hf_param[]){{.name = "dir",
+                                   .flags = HF_PARAM_POSITIONAL | HF_PARAM_REQUIRED,
+                                   .help = "The folder"},
+                                  {0}},
+     .flags = HF_OP_NO_STORE | HF_OP_HIDDEN,
+     .run = hf_manual_write},
+    {.name = "complete",
+     .summary = "List what can follow on a command line, for a shell's completion",
+     .example = "complete -- task",
+     .params = (const hf_param[]){{.name = "words",
+                                   .type = HF_PARAM_LIST,
+                                   .flags = HF_PARAM_POSITIONAL,
+                                   .help = "The words so far"},
+                                  {0}},
+     .flags = HF_OP_NO_STORE | HF_OP_HIDDEN | HF_OP_RAW_TEXT,
+     .run = hf_complete},
     {0},
 };
+
+const hf_op *hf_listed_op_at(size_t index, const char **group) {
+    const hf_op *op;
+    for (size_t i = 0; (op = hf_op_at(i, group)); i++)
+        if (!(op->flags & HF_OP_HIDDEN) && index-- == 0)
+            return op;
+    if (group)
+        *group = "For agents";
+    for (op = hf_protocol_ops; op->name; op++)
+        if (!(op->flags & HF_OP_HIDDEN) && index-- == 0)
+            return op;
+    return NULL;
+}
+
+const hf_op *hf_listed_op_find(const char *name) {
+    for (size_t i = 0;; i++) {
+        const hf_op *op = hf_listed_op_at(i, NULL);
+        if (!op || hf_equal(op->name, name))
+            return op;
+    }
+}
 
 typedef struct {
     hf_arena *arena;
@@ -72,11 +114,10 @@ static void take_common_options(parser *in) {
         continue;
 }
 
-/* The words that can follow `prefix`: "" gives the commands, "task " that family's. */
-static hf_strings words_after(hf_arena *arena, const char *prefix) {
+hf_strings hf_command_words_after(hf_arena *arena, const char *prefix) {
     hf_strings words = {0};
     const hf_op *op;
-    for (size_t i = 0; (op = hf_op_at(i, NULL)); i++) {
+    for (size_t i = 0; (op = hf_listed_op_at(i, NULL)); i++) {
         hf_str rest = hf_str_from(hf_str_of(op->name), hf_str_of(prefix).len);
         hf_str word;
         if (hf_starts(op->name, prefix) && hf_str_next(&rest, ' ', &word))
@@ -104,12 +145,12 @@ static hf_status take_command(parser *in) {
     line->op = hf_op_find(line->family);
     if (line->op)
         return HF_OK;
-    hf_strings members = words_after(in->arena, prefix);
+    hf_strings members = hf_command_words_after(in->arena, prefix);
     if (members.count > 0 && !*in->next)
         return HF_OK;
     if (members.count > 0)
         return fail_unknown(in, hf_format(in->arena, "%scommand", prefix), *in->next, &members);
-    hf_strings commands = words_after(in->arena, "");
+    hf_strings commands = hf_command_words_after(in->arena, "");
     const char *word = line->family;
     line->family = NULL;
     return fail_unknown(in, "command", word, &commands);

@@ -13,8 +13,15 @@ typedef struct {
     bool wants_version;
 } hf_command_line;
 
-/* `hook` and `mcp`, which speak their own protocols and have no handler. */
+/* What only other programs call. `hook` and `mcp` speak their own protocols and have no handler. */
 extern const hf_op hf_protocol_ops[];
+
+/* The commands that the help lists, in its order; NULL past the last. `group` may be NULL. */
+const hf_op *hf_listed_op_at(size_t index, const char **group);
+const hf_op *hf_listed_op_find(const char *name);
+
+/* The words that can follow `prefix`: "" gives the commands, "task " that family's. */
+hf_strings hf_command_words_after(hf_arena *arena, const char *prefix);
 
 /* Fills in what it could read even when it fails. */
 hf_status hf_command_line_parse(hf_arena *arena, int argc, char **argv, hf_command_line *line,

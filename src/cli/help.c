@@ -11,7 +11,7 @@ static const char *placeholder(hf_arena *arena, const hf_param *param) {
     return hf_or(param->placeholder, name);
 }
 
-static const char *spelling(hf_arena *arena, const hf_param *param) {
+const char *hf_help_spelling(hf_arena *arena, const hf_param *param) {
     if (param->flags & HF_PARAM_POSITIONAL)
         return hf_format(arena, "%s%s", placeholder(arena, param),
                          param->type == HF_PARAM_LIST ? "..." : "");
@@ -20,9 +20,22 @@ static const char *spelling(hf_arena *arena, const hf_param *param) {
     return hf_format(arena, "%s %s", hf_option_name(arena, param), placeholder(arena, param));
 }
 
+const char *hf_help_usage(hf_arena *arena, const hf_op *op) {
+    hf_buf usage = {.arena = arena};
+    hf_buf_printf(&usage, "holdfast %s", op->name);
+    for (const hf_param *param = op->params; param && param->name; param++) {
+        if (param->flags & HF_PARAM_REQUIRED)
+            hf_buf_printf(&usage, " %s", hf_help_spelling(arena, param));
+        else if (param->flags & HF_PARAM_POSITIONAL)
+            hf_buf_printf(&usage, " [%s]", hf_help_spelling(arena, param));
+    }
+    hf_buf_puts(&usage, " [OPTIONS]");
+    return hf_buf_text(&usage);
+}
+
 static void add_command(hf_table *table, const hf_op *op, const char *family) {
     bool in_family = !family || hf_starts(op->name, hf_format(table->arena, "%s ", family));
-    if (in_family && !(op->flags & HF_OP_HIDDEN))
+    if (in_family)
         HF_TABLE_ROW(table, "-", op->name, op->summary);
 }
 
@@ -46,34 +59,24 @@ void hf_help_list(hf_buf *out, const char *family) {
     const char *heading = NULL;
     const char *group;
     const hf_op *op;
-    for (size_t i = 0; (op = hf_op_at(i, &group)); i++) {
+    for (size_t i = 0; (op = hf_listed_op_at(i, &group)); i++) {
         if (!hf_equal(group, heading))
             print_indented(out, heading, &table);
         heading = group;
         add_command(&table, op, family);
     }
     print_indented(out, heading, &table);
-    for (op = hf_protocol_ops; op->name; op++)
-        add_command(&table, op, family);
-    print_indented(out, "For agents", &table);
     hf_buf_puts(out, "\n'holdfast help COMMAND' has the details and an example.\n");
 }
 
 void hf_help_page(hf_buf *out, const hf_op *op) {
     hf_arena *arena = out->arena;
     hf_table table = {.arena = arena};
-    hf_buf_printf(out, "%s.\n\nUsage: holdfast %s", op->summary, op->name);
-    for (const hf_param *param = op->params; param && param->name; param++) {
-        const char *spelled = spelling(arena, param);
-        if (param->flags & HF_PARAM_REQUIRED)
-            hf_buf_printf(out, " %s", spelled);
-        else if (param->flags & HF_PARAM_POSITIONAL)
-            hf_buf_printf(out, " [%s]", spelled);
-        HF_TABLE_ROW(&table, "-", spelled,
+    hf_buf_printf(out, "%s.\n\nUsage: %s\n", op->summary, hf_help_usage(arena, op));
+    for (const hf_param *param = op->params; param && param->name; param++)
+        HF_TABLE_ROW(&table, "-", hf_help_spelling(arena, param),
                      param->choices ? hf_format(arena, "%s (%s)", param->help, param->choices)
                                     : param->help);
-    }
-    hf_buf_puts(out, " [OPTIONS]\n");
     if (op->details)
         hf_buf_printf(out, "\n%s\n", op->details);
     HF_TABLE_ROW(&table, "-", "-C DIR", "Run as if started in DIR");
