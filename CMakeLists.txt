@@ -23,7 +23,7 @@ include(cmake/Libraries.cmake)
 include(cmake/TreeSitter.cmake)
 
 file(GLOB_RECURSE data_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" sql/* packs/*
-  plugins/opencode/* plugins/openclaw/*)
+  plugins/opencode/* plugins/openclaw/* plugins/claude-code/*.md)
 add_custom_command(OUTPUT embedded_files.c
   COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${data_files}"
     -DNAME=hf_embedded_files -DOUTPUT=embedded_files.c -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"

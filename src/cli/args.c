@@ -9,6 +9,12 @@ enum {
     MAX_STDIN_BYTES = 16 << 20
 };
 
+#define PLUGIN_PARAM                                                                               \
+    {                                                                                              \
+        .name = "plugin", .type = HF_PARAM_FLAG,                                                   \
+        .help = "For the Claude Code plugin: stand by if init has set this up too"                 \
+    }
+
 const hf_op hf_protocol_ops[] = {
     {.name = "hook",
      .summary = "Handle one event from an agent's host, given on stdin",
@@ -17,13 +23,16 @@ const hf_op hf_protocol_ops[] = {
      .params = (const hf_param[]){{.name = "host",
                                    .placeholder = "NAME",
                                    .help = "The agent that sent it (default claude-code)"},
+                                  PLUGIN_PARAM,
                                   {0}}},
     {.name = "mcp",
      .summary = "Serve MCP on stdin and stdout",
      .example = "mcp",
      .params =
          (const hf_param[]){
-             {.name = "profile", .placeholder = "NAME", .help = "The set of tools to offer"}, {0}}},
+             {.name = "profile", .placeholder = "NAME", .help = "The set of tools to offer"},
+             PLUGIN_PARAM,
+             {0}}},
     {.name = "manual",
      .summary = "Write the man pages into a folder",
      .example = "manual man",

@@ -7,6 +7,7 @@
 #include "hosts/hook_process.h"
 #include "mcp/server.h"
 #include "net/net.h"
+#include "setup/claude_code_plugin.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -125,6 +126,17 @@ static int run_operation(hf_req *req, const hf_command_line *line) {
     return print_output(arena, text, exit_status);
 }
 
+static int run_hook(const hf_command_line *line) {
+    if (hf_json_bool(line->args, "plugin") && hf_claude_settings_have_hook())
+        return hf_hook_ignore();
+    return hf_hook_process(hf_json_text(line->args, "host"), line->dir);
+}
+
+static int run_mcp(const hf_command_line *line) {
+    bool stands_by = hf_json_bool(line->args, "plugin") && hf_claude_settings_have_server();
+    return hf_mcp_serve_stdio(line->dir, stands_by ? "none" : hf_json_text(line->args, "profile"));
+}
+
 static int run(hf_req *req, int argc, char **argv) {
     if (argc == 1 && hf_hook_is_implied())
         return hf_hook_process(NULL, NULL);
@@ -139,9 +151,9 @@ static int run(hf_req *req, int argc, char **argv) {
     if (line.wants_help || line.wants_version || !line.op)
         return show_help(&req->arena, &line);
     if (is_hook)
-        return hf_hook_process(hf_json_text(line.args, "host"), line.dir);
+        return run_hook(&line);
     if (hf_equal(line.family, "mcp"))
-        return hf_mcp_serve_stdio(line.dir, hf_json_text(line.args, "profile"));
+        return run_mcp(&line);
     if (!line.op->run && hf_net_bind(req, argv, &line.op) != HF_OK)
         return report_failure(&req->arena, &line, &req->err);
     return run_operation(req, &line);

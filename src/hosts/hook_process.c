@@ -120,6 +120,15 @@ static void answer(void *context) {
         hf_file_write_all(STDOUT_FILENO, hf_str_of(hf_format(&req->arena, "%s\n", output)));
 }
 
+int hf_hook_ignore(void) {
+    hf_req req = {0};
+    hf_json *payload = NULL;
+    hf_watchdog_start(INPUT_DEADLINE_MS);
+    (void)read_payload(&req, &payload);
+    hf_req_close(&req);
+    return 0;
+}
+
 bool hf_hook_is_implied(void) {
     if (hf_process_has_terminal(STDIN_FILENO))
         return false;

@@ -17,6 +17,7 @@ typedef struct {
 } hf_mcp_profile;
 
 extern const hf_mcp_profile hf_mcp_default_profile;
+extern const hf_mcp_profile hf_mcp_empty_profile;
 
 /* NULL names the default. An unknown name gives NULL, and `err` lists the known ones. */
 const hf_mcp_profile *hf_mcp_profile_find(hf_arena *arena, const char *name, hf_err *err);

@@ -1,6 +1,7 @@
 /* claude_code.c: adding holdfast to Claude Code's settings, and taking it out. */
 #include "base/file.h"
 #include "rules/guard.h"
+#include "setup/claude_code_plugin.h"
 #include "setup/claude_code_settings.h"
 #include "setup/server_entry.h"
 #include "setup/tracking.h"
@@ -146,6 +147,7 @@ static hf_status install(hf_setup *setup) {
         HF_CHECK(hf_plan_ignore(plan, HF_CLAUDE_SETTINGS));
     HF_CHECK(install_hooks(plan, &in, program));
     HF_CHECK(install_server(setup, &in));
+    HF_CHECK(hf_claude_install_commands(setup));
     return offer_deny_entries(setup, &in);
 }
 
@@ -175,6 +177,7 @@ static hf_status uninstall(hf_setup *setup) {
     hf_setup_remove_added(plan, hf_json_get(permissions, "deny"), "deny");
     HF_CHECK(uninstall_server(plan, hf_claude_servers_in_home(plan->req, setup->scope),
                               hf_claude_is_our_server));
+    HF_CHECK(hf_claude_uninstall_commands(setup));
     if (setup->scope == HF_SCOPE_USER)
         return HF_OK;
     HF_CHECK(

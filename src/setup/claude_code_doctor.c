@@ -1,4 +1,5 @@
 /* claude_code_doctor.c: trying out what Claude Code's settings say of holdfast. */
+#include "setup/claude_code_plugin.h"
 #include "setup/claude_code_settings.h"
 #include "setup/examination.h"
 #include "setup/server_entry.h"
@@ -86,7 +87,8 @@ bool hf_claude_examine(hf_report *report, hf_scope scope) {
         return false;
     const hf_json *settings = hf_plan_json(&reader, path, NULL);
     if (settings && !has_any_hook(&req->arena, settings))
-        return scope == HF_SCOPE_PROJECT && examine_main_worktree(report);
+        return (scope == HF_SCOPE_PROJECT && examine_main_worktree(report)) ||
+               hf_claude_examine_plugin(report, settings);
     hf_examination exam = {.report = report, .scope = scope, .path = path};
     if (!hf_examination_begin(&exam, settings != NULL))
         return true;

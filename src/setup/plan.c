@@ -232,6 +232,14 @@ void hf_plan_settle(hf_plan *plan) {
     plan->files.count = kept;
 }
 
+/* The only folders outside the project that go with their last file. */
+static bool is_plugin_folder(hf_arena *arena, const char *dir) {
+    if (hf_equal(hf_path_name(dir), HF_PROGRAM_NAME))
+        return hf_str_among(hf_str_of(hf_path_name(hf_path_parent(arena, dir))),
+                            "extensions commands skills");
+    return hf_str_among(hf_str_of(hf_path_name(dir)), "commands skills");
+}
+
 static hf_status put(hf_req *req, const char *path, const char *content, hf_err *err) {
     hf_arena *arena = &req->arena;
     const char *dir = hf_path_parent(arena, path);
@@ -242,10 +250,8 @@ static hf_status put(hf_req *req, const char *path, const char *content, hf_err 
     }
     HF_CHECK(hf_file_remove(path, err));
     hf_err ignored;
-    /* Only empty folders go, and outside the project only a plugin's own. */
-    while ((in_project ? !hf_equal(dir, req->project.root)
-                       : hf_equal(hf_path_name(dir), HF_PROGRAM_NAME) &&
-                             hf_contains(dir, "/extensions/")) &&
+    /* Only empty folders go. */
+    while ((in_project ? !hf_equal(dir, req->project.root) : is_plugin_folder(arena, dir)) &&
            hf_file_lstat(dir).type == HF_FILE_DIR && hf_file_remove(dir, &ignored) == HF_OK)
         dir = hf_path_parent(arena, dir);
     return HF_OK;
