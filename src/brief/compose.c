@@ -69,20 +69,21 @@ static void add_session(hf_brief *brief) {
 
 /* Of two items for one memory the later stays, since its source has checked it against the code. */
 static void merge_repeats(hf_arena *arena, hf_brief_items *items) {
-    hf_map first_with_id = {0};
+    hf_map earlier_items = {0}; /* By id, or by text where there is none. */
     size_t kept = 0;
     for (size_t i = 0; i < items->count; i++) {
         hf_brief_item item = items->items[i];
-        void **first = item.id ? hf_map_entry(arena, &first_with_id, hf_str_of(item.id)) : NULL;
-        if (first && *first) {
-            hf_brief_item *earlier = *first;
+        hf_brief_item *earlier = item.id ? hf_map_get(&earlier_items, hf_str_of(item.id)) : NULL;
+        if (!earlier && item.id)
+            earlier = hf_map_get(&earlier_items, hf_str_of(item.text));
+        if (earlier && earlier->origin == item.origin) {
             item.rank = HF_MAX(item.rank, earlier->rank);
             item.section = earlier->section;
             *earlier = item;
             continue;
         }
-        if (first)
-            *first = &items->items[kept];
+        *hf_map_entry(arena, &earlier_items, hf_str_of(hf_or(item.id, item.text))) =
+            &items->items[kept];
         items->items[kept++] = item;
     }
     items->count = kept;

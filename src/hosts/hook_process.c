@@ -137,6 +137,7 @@ bool hf_hook_is_implied(void) {
 
 int hf_hook_process(const char *host_name, const char *dir) {
     invocation in = {.host_name = host_name, .dir = dir};
+    hf_db_tune_process();
     hf_watchdog_start(INPUT_DEADLINE_MS);
     if (!hf_try(answer, &in))
         hf_watchdog_give_up("the hook ran out of memory");

@@ -9,7 +9,7 @@
 
 /* Every process that opens the store reads the whole WAL, so it is kept short. */
 enum {
-    CHECKPOINT_FRAMES = 128
+    CHECKPOINT_FRAMES = 64
 };
 
 struct hf_rows {
@@ -127,6 +127,11 @@ static void close_db(void *object) {
         hf_db_checkpoint(db);
     }
     sqlite3_close_v2(db->handle);
+}
+
+void hf_db_tune_process(void) {
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
 }
 
 hf_db *hf_db_open(hf_arena *arena, const char *path, int64_t wait_ms, hf_err *err) {

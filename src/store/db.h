@@ -34,6 +34,10 @@ hf_value hf_text(const char *text); /* NULL becomes NULL. */
 hf_value hf_slice(hf_str text);
 hf_value hf_blob(hf_str bytes);
 
+/* Spares SQLite its locks and bookkeeping around each allocation. For a program's main(), before
+ * any connection: a library must not change these settings under its host. */
+void hf_db_tune_process(void);
+
 /* Opens or creates the file in WAL mode. The connection closes with `arena`, copies what it reads
  * there, and describes its failures in `err`. A wait for a lock ends after `wait_ms`. */
 hf_db *hf_db_open(hf_arena *arena, const char *path, int64_t wait_ms, hf_err *err);

@@ -239,3 +239,26 @@ def test_the_telling_lines_are_picked_from_long_output(session, output, telling)
     session.ran("./check", "building a thing\n" * 500 + output, 1)
     brief = session.compact().context
     assert telling in brief and brief.count("building a thing") <= 1
+
+
+@pytest.mark.parametrize("prompt", [
+    "Add refunds to the billing service, and never use npm.",
+    "Add refunds to the billing service, but don't touch ledger.py.",
+    "Add refunds to the billing service and remind me to update the pricing docs.",
+    "Add refunds to the billing service. Remind me to update the pricing docs. Use uv, not pip.",
+])
+def test_a_goal_stays_when_a_rule_or_a_task_is_stated_with_it(session, prompt):
+    session.prompt(prompt)
+    assert "Add refunds" in section(session.compact().context, "Goal")
+
+
+@pytest.mark.parametrize("prompt, words", [
+    ("Remind me to update the pricing docs.", "pricing docs"),
+    ("Run the linter before every commit.", "linter"),
+    ("I prefer small functions with early returns.", "early returns"),
+])
+def test_what_became_a_task_a_rule_or_a_memory_is_said_once(session, prompt, words):
+    session.prompt(prompt)
+    session.prompt(GOAL)
+    brief = session.compact().context
+    assert brief.count(words) == 1 and GOAL in section(brief, "Goal")

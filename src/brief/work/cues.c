@@ -12,11 +12,11 @@ enum {
 };
 
 static const char *const CUE_NAMES[] = {
-    "[filler]",    "[none]",       "[chatter]",   "[praise]",        "[limit]",
-    "[condition]", "[release]",    "[revision]",  "[action]",        "[survey]",
-    "[abandon]",   "[goal]",       "[accepted]",  "[finished]",      "[all-finished]",
-    "[did]",       "[unfinished]", "[follow-up]", "[decision]",      "[dead-end]",
-    "[failing]",   "[needed]",     "[worked-on]", "[abandon-named]", "[common]",
+    "[filler]",   "[none]",     "[chatter]",      "[praise]", "[limit]",      "[condition]",
+    "[release]",  "[revision]", "[action]",       "[survey]", "[abandon]",    "[goal]",
+    "[accepted]", "[finished]", "[all-finished]", "[did]",    "[unfinished]", "[follow-up]",
+    "[decision]", "[dead-end]", "[failing]",      "[needed]", "[worked-on]",  "[abandon-named]",
+    "[joint]",    "[common]",
 };
 
 /* Cues whose words say how something is meant, not what it is about. */
@@ -186,10 +186,7 @@ hf_reading hf_cues_read(const hf_cues *cues, const char *text) {
             reading.opening = has_opened ? reading.opening : found;
             has_opened = true;
         }
-        /* "and" and "but" open a clause wherever they stand. */
-        hf_str first = hf_str_slice(hf_buf_str(&split.spaced), words->start, words->end);
-        at_clause_start = found & HF_CUE_FILLER &&
-                          (at_clause_start || hf_str_is(first, "and") || hf_str_is(first, "but"));
+        at_clause_start = found & HF_CUE_FILLER && (at_clause_start || found & HF_CUE_JOINT);
         for (size_t i = 0; i < length && !(found & MARKERS); i++) {
             hf_str one = hf_str_slice(hf_buf_str(&split.spaced), words[i].start, words[i].end);
             add_stem(cues->arena, &reading.stems, hf_hash(stem_of(one), 0));

@@ -29,7 +29,8 @@ typedef enum {
     HF_CUE_NEEDED = 1 << 21,
     HF_CUE_WORKED_ON = 1 << 22,
     HF_CUE_ABANDON_NAMED = 1 << 23,
-    HF_CUE_COMMON = 1 << 24,
+    HF_CUE_JOINT = 1 << 24,
+    HF_CUE_COMMON = 1 << 25,
 } hf_cue;
 
 typedef struct {

@@ -47,12 +47,18 @@ static void add_turn(reader *in, const hf_entry *prompt) {
     *HF_PUSH(arena, &in->dialogue.turns) = turn;
 }
 
+/* "Add refunds, and never use floats" still asks for refunds once it has become a rule. */
+static bool asks_for_more(const hf_reading *sentence) {
+    return sentence->opening & HF_CUE_ACTION && has(sentence, HF_CUE_JOINT);
+}
+
 static void note_owner(const reader *in, hf_turn *turn, const hf_entry *entry) {
     hf_stems taken = hf_cues_read(in->cues, hf_or(entry->subject, "")).stems;
     for (size_t i = 0; i < turn->remarks.count; i++) {
         hf_remark *remark = &turn->remarks.items[i];
         /* A memory that is only part of a sentence does not stand for the rest of it. */
         remark->has_owner |= hf_stems_cover(&remark->reading.stems, &taken) >= 0.8;
+        remark->is_request &= !remark->has_owner || asks_for_more(&remark->reading);
     }
 }
 
@@ -70,7 +76,7 @@ static void collect_turns(reader *in, const hf_entries *entries) {
             turn->last_words = hf_cues_read_all(in->cues, sentences);
         } else if (turn &&
                    (hf_equal(entry->kind, HF_ENTRY_RULE) || hf_equal(entry->kind, HF_ENTRY_TASK) ||
-                    hf_equal(entry->kind, HF_ENTRY_DECISION))) {
+                    (hf_equal(entry->kind, HF_ENTRY_DECISION) && entry->status))) {
             note_owner(in, turn, entry);
         }
     }
@@ -112,7 +118,7 @@ static void follow_limits(reader *in, hf_turn *turn) {
 
 bool hf_turn_has_request(const hf_turn *turn) {
     for (size_t i = 0; i < turn->remarks.count; i++)
-        if (turn->remarks.items[i].is_request && !turn->remarks.items[i].has_owner)
+        if (turn->remarks.items[i].is_request)
             return true;
     return false;
 }
