@@ -67,6 +67,7 @@ foreach(source ${bench_sources})
   target_link_libraries(${name} PRIVATE libholdfast)
   add_dependencies(bench_programs ${name})
 endforeach()
+target_link_options(minimal_store PRIVATE $<TARGET_PROPERTY:holdfast,LINK_OPTIONS>)
 
 include(cmake/Install.cmake)
 include(cmake/UnitTests.cmake)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from workbench import Workbench, report_timing, workbench
+from workbench import Timing, Workbench, report_timing, workbench
 
-RUNS = 300
+RUNS = 200
 OUTPUT = "tests/test_cart.py ........\n" * 40
 FAILURE = f"Exit code 1\n{OUTPUT}E   AssertionError: 9.99 != 10.00\n1 failed, 319 passed"
 
@@ -34,37 +34,42 @@ def play_session(bench: Workbench) -> None:
         bench.hook("Stop", last_assistant_message=f"Handler {turn} now logs once a request. " * 8)
 
 
-def measure(bench: Workbench, name: str, target: float | None, event: str, **fields: Any) -> None:
-    report_timing(name, bench.time(["hook"], [bench.payload(event, **fields)] * RUNS), target)
+def measure_hooks(bench: Workbench, tool_target: float, brief_target: float) -> dict[str, Timing]:
+    timings = {}
+
+    def measure(name: str, target: float | None, **fields: Any) -> None:
+        payload = bench.payload(name.split()[0], **fields)
+        timings[name] = bench.time(["hook"], [payload] * RUNS)
+        report_timing(name, timings[name], target)
+
+    measure("SessionStart after compaction, with git", None, source="compact")
+    bench.configure("[brief]\ngit = false\n")
+    measure("SessionStart after compaction", brief_target, source="compact")
+    measure("SessionStart of a new session", brief_target, session="new", source="startup")
+    measure("SubagentStart", brief_target, agent_id="a1", agent_type="Explore")
+    measure("PreCompact", brief_target, trigger="auto")
+    measure("PostCompact", None, compact_summary="Refunds. " * 500)
+    measure("SessionEnd", None)
+    measure("Stop", None, last_assistant_message="The handler is tidy.")
+    measure("SubagentStop", None, agent_id="a1", agent_type="Explore",
+            last_assistant_message="Only checkout.py calls it.")
+    measure("UserPromptSubmit", brief_target, prompt="Now tidy the router and its test config.")
+    read = {"tool_name": "Read", "tool_input": {"file_path": str(bench.root / "module1.py")}}
+    measure("PreToolUse Read", tool_target, **read)
+    measure("PostToolUse Read", tool_target, **read)
+    measure("PreToolUse Bash", tool_target, **bash("git status && pytest -q"))
+    measure("PostToolUse Bash", tool_target, tool_response={"stdout": OUTPUT}, **bash("pytest -q"))
+    measure("PostToolUseFailure Bash", tool_target, error=FAILURE, **bash("pytest -q"))
+    measure("PreToolUse Edit", tool_target, **edit(bench, 1))
+    measure("PostToolUse Edit", tool_target, **edit(bench, 1))
+    return timings
 
 
 def main() -> None:
     print("Hooks")
     with workbench() as bench:
         play_session(bench)
-        measure(bench, "SessionStart after compaction, with git", None, "SessionStart",
-                source="compact")
-        (bench.folder / "holdfast" / "config.ini").write_text("[brief]\ngit = false\n")
-        measure(bench, "SessionStart after compaction", 15, "SessionStart", source="compact")
-        measure(bench, "SessionStart, new", 15, "SessionStart", session="new", source="startup")
-        measure(bench, "SubagentStart", 15, "SubagentStart", agent_id="a1", agent_type="Explore")
-        measure(bench, "PreCompact", 15, "PreCompact", trigger="auto")
-        measure(bench, "PostCompact", None, "PostCompact", compact_summary="Refunds. " * 500)
-        measure(bench, "SessionEnd", None, "SessionEnd")
-        measure(bench, "Stop", None, "Stop", last_assistant_message="The handler is tidy.")
-        measure(bench, "SubagentStop", None, "SubagentStop", agent_id="a1", agent_type="Explore",
-                last_assistant_message="Only checkout.py calls it.")
-        measure(bench, "UserPromptSubmit", 15, "UserPromptSubmit", prompt="Now tidy the router.")
-        read = {"tool_name": "Read", "tool_input": {"file_path": str(bench.root / "module1.py")}}
-        measure(bench, "PreToolUse Read", 3, "PreToolUse", **read)
-        measure(bench, "PostToolUse Read", 3, "PostToolUse", **read)
-        measure(bench, "PreToolUse Bash", 3, "PreToolUse", **bash("git status && pytest -q"))
-        measure(bench, "PostToolUse Bash", 3, "PostToolUse", tool_response={"stdout": OUTPUT},
-                **bash("pytest -q"))
-        measure(bench, "PostToolUseFailure Bash", 3, "PostToolUseFailure", error=FAILURE,
-                **bash("pytest -q"))
-        measure(bench, "PreToolUse Edit", 3, "PreToolUse", **edit(bench, 1))
-        measure(bench, "PostToolUse Edit", 3, "PostToolUse", **edit(bench, 1))
+        measure_hooks(bench, tool_target=3, brief_target=15)
 
 
 if __name__ == "__main__":

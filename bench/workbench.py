@@ -43,6 +43,12 @@ class Workbench:
         subprocess.run(["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com",
                         *args], cwd=self.root, env=self.env, check=True)
 
+    def configure(self, text: str) -> None:
+        """Adds to the user's config."""
+        (self.folder / "holdfast").mkdir(exist_ok=True)
+        with (self.folder / "holdfast" / "config.ini").open("a") as config:
+            config.write(text)
+
     def run(self, *args: str, input: str = "") -> str:
         return subprocess.run([str(BIN), *args], input=input, cwd=self.root, env=self.env,
                               check=True, stdout=subprocess.PIPE, text=True).stdout
@@ -60,13 +66,14 @@ class Workbench:
         answer: Json = json.loads(output) if output.startswith("{") else {}
         return answer
 
-    def time(self, args: Sequence[str], inputs: Sequence[str]) -> Timing:
-        """Runs holdfast once for each input, alternating with an empty process."""
+    def time(self, args: Sequence[str], inputs: Sequence[str],
+             program: str = BIN.name) -> Timing:
+        """Runs the program once for each input, alternating with an empty process."""
         with tempfile.TemporaryDirectory(dir=self.folder) as folder:
             files = [Path(folder, str(i)) for i in range(len(inputs))]
             for file, text in zip(files, inputs):
                 file.write_text(text)
-            command = [BIN.parent / "stopwatch", *files, "--", BIN, *args]
+            command = [BIN.parent / "stopwatch", *files, "--", BIN.parent / program, *args]
             output = subprocess.run([str(word) for word in command], cwd=self.root, env=self.env,
                                     check=True, stdout=subprocess.PIPE, text=True).stdout
         runs = [[int(field) for field in line.split()] for line in output.splitlines()]
