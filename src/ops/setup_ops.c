@@ -11,6 +11,7 @@
 #include "setup/installer.h"
 #include "setup/program.h"
 #include "share/other_stores.h"
+#include "share/team/pickup.h"
 
 static hf_scope scope_of(const hf_call *call) {
     return hf_equal(hf_arg_text(call, "scope"), "user") ? HF_SCOPE_USER : HF_SCOPE_PROJECT;
@@ -108,6 +109,7 @@ static hf_status prepare_project(hf_req *req) {
     if (!hf_req_db(req))
         return req->err.status;
     hf_project_register(&req->arena, project);
+    hf_team_pick_up(&(hf_exchange){.req = req, .db = hf_req_db(req)}, HF_PICKUP_THOROUGH);
     hf_graph_start(req);
     hf_bugs_learn_from_history(req, hf_req_db(req));
     return HF_OK;

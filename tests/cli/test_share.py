@@ -77,6 +77,7 @@ def test_only_what_is_asked_for_leaves(project):
     session.prompt("My dentist is at noon. Never run npm install. We decided to use Redis.")
     session.end()
     wide = remember(project, "I like tabs.", "--scope", "user", by_user=True)
+    project.run("import", project.write("past.jsonl", '{"text": "My dentist", "key": "prompt"}'))
     project.run("share")
     assert files(project) == []
     project.run("share", remember(project, PORT)[:8])
@@ -197,6 +198,20 @@ def test_switching_branch_loses_nothing_and_revives_nothing(project, mate):
         for branch in ("main", "feature", "main"):
             side.git("checkout", "-q", branch)
             assert set(holding(side)) == {LOGS}
+
+
+def test_a_deletion_made_while_on_another_branch_is_picked_up(project, mate):
+    mate.git("branch", "feature")
+    logs = remember(project, LOGS)
+    publish(project)
+    pull(mate, project)
+    holding(mate)
+    mate.git("checkout", "-q", "feature")
+    assert set(holding(mate)) == {PORT, LOGS}
+    files(project, logs)[0].unlink()
+    project.commit()
+    pull(mate, project)
+    assert set(holding(mate)) == {PORT}
 
 
 def test_an_old_worktree_does_not_undo_an_edit(project, mate):

@@ -10,7 +10,8 @@
 hf_strings hf_share_unchosen(hf_db *db) {
     return hf_db_texts(
         db,
-        "SELECT id FROM (SELECT id, origin FROM memory WHERE valid_to IS NULL UNION "
+        "SELECT id FROM (SELECT id, origin FROM memory WHERE valid_to IS NULL "
+        "AND NOT (origin = 'import' AND coalesce(key, '') IN ('prompt', 'answer')) UNION "
         "ALL SELECT id, origin FROM rule WHERE state = 'active' AND session IS NULL) "
         "WHERE origin <> 'team' AND id NOT IN (SELECT id FROM shared)",
         NULL);
@@ -89,7 +90,7 @@ const char *hf_share_successor(hf_exchange *exchange, const hf_version *version)
                            hf_json_text(version->fields, "replaced_by"));
     if (!id)
         return NULL;
-    /* The store's own chain is followed to its end, and never a name that a file gave. */
+    /* To the end of the chain; but not from a tombstone that came in a file. */
     return hf_db_text(
         exchange->db,
         "WITH RECURSIVE item AS NOT MATERIALIZED (SELECT id, successor, state, origin FROM memory "

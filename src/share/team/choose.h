@@ -3,7 +3,8 @@
 
 #include "share/team/ledger.h"
 
-/* The project's own memories and rules that hold now and have not been chosen yet. */
+/* The project's own memories and rules that hold now and have not been chosen yet. What was
+ * imported from transcripts is private conversation, and leaves only by name. */
 hf_strings hf_share_unchosen(hf_db *db);
 
 /* The whole id of the project's memory or rule that starts with `prefix`. */

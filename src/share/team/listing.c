@@ -10,7 +10,8 @@
 #define SECOND_NS INT64_C(1000000000)
 #define CLOCK_TICK_NS (SECOND_NS / 50)
 
-static const char FOLDERS[][24] = {HF_TEAM_MEMORIES, HF_TEAM_RULES};
+/* Rules first, in case a hook runs out of time. */
+static const char FOLDERS[][24] = {HF_TEAM_RULES, HF_TEAM_MEMORIES};
 
 static hf_file_info look_at(hf_req *req, const char *path) {
     return hf_file_lstat(hf_path_join(&req->arena, req->project.root, path));

@@ -23,6 +23,7 @@ typedef struct {
     int64_t folder_stamp;
     int64_t file_stamp;
     int64_t problems;
+    bool lacks_files; /* Some that count are on another branch, and a commit may delete them. */
     const char *commit;
 } sighting;
 
@@ -30,6 +31,7 @@ typedef struct {
     const char *path;
     int64_t stamp;
     int64_t hash;
+    bool counts; /* It has a version. */
     bool was_present;
     bool is_present;
 } known_file;
@@ -54,7 +56,7 @@ static sighting load_sighting(hf_req *req, hf_db *db) {
     const hf_json *json = text ? hf_json_parse(&req->arena, hf_str_of(text), &ignored) : NULL;
     return (sighting){hf_json_int(json, "folders", HF_STAMP_ABSENT),
                       hf_json_int(json, "files", HF_STAMP_ABSENT), hf_json_int(json, "problems", 0),
-                      hf_json_text(json, "commit")};
+                      hf_json_bool(json, "lacks_files"), hf_json_text(json, "commit")};
 }
 
 static void save_sighting(hf_req *req, hf_db *db, sighting seen) {
@@ -62,6 +64,7 @@ static void save_sighting(hf_req *req, hf_db *db, sighting seen) {
     hf_json_set_int(json, "folders", seen.folder_stamp);
     hf_json_set_int(json, "files", seen.file_stamp);
     hf_json_set_int(json, "problems", seen.problems);
+    hf_json_set_bool(json, "lacks_files", seen.lacks_files);
     hf_json_set_text(json, "commit", seen.commit);
     hf_meta_set(db, sighting_key(req), hf_json_dump(&req->arena, json));
 }
@@ -130,7 +133,7 @@ static void set_version(scan *work, const char *id, const char *path, const char
 
 /* --- Files that are gone --- */
 
-static void mark_lines(hf_req *req, hf_map *set, hf_str output) {
+static void mark_paths(hf_req *req, hf_map *set, hf_str output) {
     for (hf_str path; hf_str_next(&output, '\0', &path);)
         hf_map_mark(&req->arena, set, hf_str_trim(path));
 }
@@ -143,17 +146,17 @@ static hf_map deleted_in_git(hf_req *req, const char *since) {
     for (size_t i = 0; i < HF_COUNT(ranges); i++) {
         if (hf_git_run(req,
                        HF_GIT_ARGS("log", "-z", "--format=", "--name-only", "--no-renames",
-                                   "--no-show-signature", "--full-history", "--diff-filter=D",
-                                   "--end-of-options", ranges[i], "--", HF_TEAM_DIR),
+                                   "--full-history", "--diff-filter=D", "--end-of-options",
+                                   ranges[i], "--", HF_TEAM_DIR),
                        &output)) {
-            mark_lines(req, &deleted, output);
+            mark_paths(req, &deleted, output);
             break;
         }
     }
     if (hf_git_run(req,
                    HF_GIT_ARGS("ls-tree", "-r", "-z", "--name-only", "HEAD", "--", HF_TEAM_DIR),
                    &output))
-        mark_lines(req, &deleted, output);
+        mark_paths(req, &deleted, output);
     return deleted;
 }
 
@@ -161,9 +164,10 @@ static void note_gone_files(scan *work, const char *last_commit, const char *com
     hf_req *req = work->req;
     hf_map deleted = {0};
     bool has_asked_git = false;
+    bool has_moved = !hf_equal(commit, last_commit);
     for (size_t i = 0; i < work->known.count; i++) {
         const known_file *file = &work->known.items[i];
-        if (!file->was_present || file->is_present)
+        if (file->is_present || !(file->was_present || (file->counts && has_moved)))
             continue;
         if (!has_asked_git && commit)
             deleted = deleted_in_git(req, last_commit);
@@ -174,8 +178,8 @@ static void note_gone_files(scan *work, const char *last_commit, const char *com
                    "WHERE item = ?1 AND path = ?2 AND worktree = ?3",
                    HF_VALUES(hf_text(id), hf_text(file->path), hf_text(req->project.root)));
         /* An uncommitted file of our own may have been committed on another branch meanwhile. */
-        bool was_only_a_file = hf_equal(commit, last_commit) &&
-                               hf_local_read(req, work->db, id).origin == HF_ORIGIN_TEAM;
+        bool was_only_a_file =
+            !has_moved && hf_local_read(req, work->db, id).origin == HF_ORIGIN_TEAM;
         if (was_only_a_file || hf_map_get(&deleted, hf_str_of(file->path)))
             set_version(work, id, file->path, NULL);
     }
@@ -188,7 +192,8 @@ static bool is_old_news(scan *work, const hf_version *version, const char *path)
     return hf_equal(path, hf_item_file_path(&work->req->arena, version)) &&
            hf_db_int(
                work->db,
-               "SELECT 1 FROM shared_file WHERE item = ?1 AND path = ?2 AND worktree <> ?3",
+               "SELECT 1 FROM shared_file WHERE item = ?1 AND path = ?2 AND worktree <> ?3 AND "
+               "problem IS NULL",
                HF_VALUES(hf_text(version->id), hf_text(path), hf_text(work->req->project.root)));
 }
 
@@ -225,12 +230,13 @@ static void read_file(scan *work, const hf_team_file *file, const known_file *kn
 
 static void load_known(scan *work, const hf_listing *listing) {
     hf_arena *arena = &work->req->arena;
-    hf_rows *rows =
-        hf_db_query(work->db, "SELECT path, stamp, hash FROM shared_file WHERE worktree = ?1",
-                    HF_VALUES(hf_text(work->req->project.root)));
+    hf_rows *rows = hf_db_query(
+        work->db, "SELECT path, stamp, hash, version NOT NULL FROM shared_file WHERE worktree = ?1",
+        HF_VALUES(hf_text(work->req->project.root)));
     while (hf_rows_next(rows))
         *HF_PUSH(arena, &work->known) =
             (known_file){hf_rows_text(rows, 0), hf_rows_int(rows, 1), hf_rows_int(rows, 2),
+                         .counts = hf_rows_int(rows, 3) != 0,
                          .was_present = hf_rows_int(rows, 1) != HF_STAMP_ABSENT};
     for (size_t i = 0; i < work->known.count; i++)
         *hf_map_entry(arena, &work->known_by_path, hf_str_of(work->known.items[i].path)) =
@@ -283,8 +289,18 @@ static hf_status scan_folders(hf_exchange *exchange) {
         seen.folder_stamp = seen.file_stamp = HF_STAMP_UNSURE;
     seen.problems = hf_db_int(work.db, "SELECT count(problem) FROM shared_file WHERE worktree = ?1",
                               HF_VALUES(hf_text(req->project.root)));
+    seen.lacks_files =
+        hf_db_int(
+            work.db,
+            "SELECT 1 FROM shared_file WHERE worktree = ?1 AND stamp IS NULL AND version NOT NULL",
+            HF_VALUES(hf_text(req->project.root))) != 0;
     save_sighting(req, work.db, seen);
     return hf_db_status(work.db);
+}
+
+static bool is_unchanged(hf_req *req, const sighting *last) {
+    return is_same(hf_listing_read(req).stamp, last->file_stamp) &&
+           (!last->lacks_files || hf_equal(hf_git_read_head(req).commit, last->commit));
 }
 
 hf_status hf_team_pick_up(hf_exchange *exchange, hf_pickup_depth depth) {
@@ -295,7 +311,7 @@ hf_status hf_team_pick_up(hf_exchange *exchange, hf_pickup_depth depth) {
         return HF_OK;
     sighting last = load_sighting(req, db);
     if (is_same(folder_stamp, last.folder_stamp) &&
-        (depth == HF_PICKUP_QUICK || is_same(hf_listing_read(req).stamp, last.file_stamp)))
+        (depth == HF_PICKUP_QUICK || is_unchanged(req, &last)))
         return hf_db_status(db);
     hf_status status = hf_db_begin(db);
     return hf_db_end(db, status == HF_OK ? scan_folders(exchange) : status);
