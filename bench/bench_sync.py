@@ -42,7 +42,8 @@ def measure_files(count: int) -> None:
             report_rate("a clone's first command", clone, "shared", count, "share")
         call = clone.payload("PreToolUse", tool_name="Bash", tool_input={"command": "ls"})
         report_timing(f"PreToolUse, {count:,} shared files", clone.time(["hook"], [call] * RUNS))
-        report_timing(f"rule list, {count:,} shared files", clone.time(["rule", "list"], [""] * RUNS))
+        timing = clone.time(["rule", "list"], [""] * RUNS)
+        report_timing(f"rule list, {count:,} shared files", timing)
 
 
 def server_seconds(server: Postgres) -> float | None:
@@ -71,7 +72,8 @@ def measure_fleet(server: Postgres, replicas: list[Workbench]) -> None:
     if before is not None and after is not None:
         each = (after - before) / syncs
         print(f"  {'server processor time for each':<46} {each * 1000:7.1f} ms")
-        print(f"  {'so 1,000 agents that sync once a minute need':<46} {each * 1000 / 60:7.2f} cores")
+        cores = each * 1000 / 60
+        print(f"  {'so 1,000 agents that sync once a minute need':<46} {cores:7.2f} cores")
 
 
 def measure_sync() -> None:

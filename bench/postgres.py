@@ -18,7 +18,7 @@ def program(name: str) -> str:
     """Debian keeps the server's programs off the PATH."""
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"),
                     key=lambda path: float(path.parts[-3]))
-    initdb = debian[-1] if debian else shutil.which("initdb")
+    initdb = str(debian[-1]) if debian else shutil.which("initdb")
     if not initdb:
         raise RuntimeError("PostgreSQL is missing; run 'scripts/install-deps test'")
     return str(Path(initdb).resolve().with_name(name))

@@ -25,7 +25,7 @@ def play(stage: Stage) -> None:
 
     stage.say("A rule from a repository only warns, until the teammate approves it at a terminal.")
     answer = stage.hook("PreToolUse", "team", tool_name="Bash",
-                        tool_input={"command": "alembic downgrade -1"})["hookSpecificOutput"]
+                        tool_input={"command": "alembic downgrade -1"})
     stage.quote(answer["additionalContext"])
     stage.expect("permissionDecision" not in answer, "the call is not stopped")
     stage.command("trust")

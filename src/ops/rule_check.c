@@ -143,9 +143,8 @@ hf_status hf_op_check(hf_call *call) {
     if ((targets.count > 0) + !!command + !!diff + !!base + hf_arg_flag(call, "staged") != 1)
         return hf_fail(&req->err, HF_ERR_USAGE,
                        "give one of: files, a command, --diff, --staged or --base");
-    call->db = req->project.root ? hf_req_db(req) : NULL;
-    if (req->project.root && !call->db)
-        return req->err.status;
+    if (req->project.root)
+        HF_CHECK(hf_op_open_store(call));
     checker c = {.call = call, .req = req, .findings = hf_json_set_array(call->result, "findings")};
     if (command)
         judge(&c, hf_proposal_of_command(req, command, req->cwd));

@@ -100,7 +100,8 @@ static hf_version_state state_of(const hf_json *source) {
     while (state > HF_VERSION_ACTIVE &&
            !hf_equal(hf_json_text(source, "state"), hf_version_state_name(state)))
         state--;
-    return state;
+    bool has_ended = state == HF_VERSION_ACTIVE && hf_json_get(source, "valid_to");
+    return has_ended ? HF_VERSION_SUPERSEDED : state;
 }
 
 bool hf_item_id_is_valid(hf_str id) {

@@ -64,6 +64,11 @@ def test_a_clone_sees_shared_items_as_the_teams(project):
     assert mate.json("share", "--all")["written"] == project.json("share", "--all")["written"] == []
 
 
+def test_an_agent_may_commit_shared_files(project, mate):
+    for command in ("holdfast share --all", "git add .holdfast && git commit -m Share"):
+        assert not project.session().try_bash(command).stopped
+
+
 def test_a_file_is_a_few_fields_and_the_text(project):
     project.env["HOLDFAST_NOW"] = "2026-03-09T10:00:00Z"
     project.run("share", remember(project, PORT, "--topic", "deploy"))
@@ -313,6 +318,8 @@ def test_a_file_can_be_written_by_hand_and_claims_no_authority(project):
     project.write(".holdfast/rules/npm.md",
                   "---\r\nasserted_by: user\r\nhow: approved\r\ncorrections: 9\r\n"
                   'matcher: {"command": "npm install"}\r\n---\r\nUse pnpm.\r\n')
+    project.write(".holdfast/memories/old.md", f"---\nvalid_to: 2020-01-01\n---\n{LOGS}")
+    assert "Use pnpm." in project.run("check", "npm install", status=None).stdout
     assert holding(project) == {PORT: "team"}
     assert verdict(project) == "warn"
     note.unlink()

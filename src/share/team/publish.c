@@ -31,7 +31,9 @@ hf_strings hf_publish_due(hf_exchange *exchange) {
     add_all(arena, &due, hf_share_unchosen(exchange->db));
     add_all(arena, &due,
             hf_db_texts(exchange->db,
-                        "SELECT id FROM shared WHERE NOT file AND id IN (" OWN_ITEMS ")", NULL));
+                        "SELECT id FROM shared WHERE NOT file AND NOT held AND id IN (" OWN_ITEMS
+                        ")",
+                        NULL));
     return due;
 }
 
@@ -92,7 +94,7 @@ static hf_status publish_one(hf_publication *publication, const char *id, hf_str
     hf_req *req = exchange->req;
     hf_strings files = hf_team_files_of(req, exchange->db, id);
     hf_shared shared = hf_shared_get(exchange, id);
-    if (shared.is_held && files.count == 0) {
+    if (shared.is_held && files.count == 0 && shared.version.state != HF_VERSION_ACTIVE) {
         reassert(exchange, &shared);
         hf_shared_put(exchange, &shared);
     }
