@@ -39,4 +39,5 @@ extern const hf_config_key hf_gate_keys[];
 extern const hf_config_key hf_task_keys[];
 extern const hf_config_key hf_memory_keys[];
 extern const hf_config_key hf_recall_keys[];
+extern const hf_config_key hf_usage_keys[];
 extern const hf_config_key hf_share_keys[];

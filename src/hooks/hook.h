@@ -51,3 +51,4 @@ hf_status hf_step_memory(hf_hook *hook);
 hf_status hf_step_recall(hf_hook *hook);
 hf_status hf_step_trace(hf_hook *hook); /* Records the objections of the steps before it. */
 hf_status hf_step_brief(hf_hook *hook);
+hf_status hf_step_usage(hf_hook *hook); /* Counts what the steps before it injected. */

@@ -5,9 +5,9 @@
 #include <sqlite3.h>
 
 static hf_status (*const STEPS[])(hf_hook *) = {
-    hf_step_journal, hf_step_guards, hf_step_share, hf_step_injection,
-    hf_step_rules,   hf_step_index,  hf_step_gate,  hf_step_tasks,
-    hf_step_memory,  hf_step_recall, hf_step_trace, hf_step_brief,
+    hf_step_journal, hf_step_guards, hf_step_share, hf_step_injection, hf_step_rules,
+    hf_step_index,   hf_step_gate,   hf_step_tasks, hf_step_memory,    hf_step_recall,
+    hf_step_trace,   hf_step_brief,  hf_step_usage,
 };
 
 hf_hook hf_hook_begin(hf_req *req, hf_event *event, size_t max_context_chars) {

@@ -11,6 +11,7 @@
 #include "memory/recall/recall.h"
 #include "memory/recall/user_command.h"
 #include "scan/injection.h"
+#include "usage/gauge.h"
 
 enum {
     MAX_ITEM_BYTES = 600,
@@ -57,7 +58,7 @@ static bool is_from_this_event(const hf_req *req, const hf_memory *memory) {
 
 static void offer_for_prompt(hf_hook *hook) {
     hf_req *req = hook->req;
-    size_t limit = (size_t)hf_config_int(&req->config, "recall.prompt_items");
+    size_t limit = hf_gauge_shrink(req, (size_t)hf_config_int(&req->config, "recall.prompt_items"));
     if (limit == 0)
         return;
     hf_documents relevant = hf_recall_for_prompt(req, hook->db, hook->event->text);

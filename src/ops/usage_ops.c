@@ -2,6 +2,7 @@
 #include "ops/op.h"
 
 #include "base/text.h"
+#include "ops/statusline.h"
 #include "usage/report.h"
 
 #include <inttypes.h>
@@ -146,5 +147,18 @@ const hf_op hf_usage_ops[] = {
              {0}},
      .flags = HF_OP_NO_STORE,
      .run = usage},
+    {.name = "statusline",
+     .summary = "Print Claude Code's status line, and pass context use on to the hooks",
+     .details = "It reads the client's JSON on stdin. 'holdfast init --statusline' sets it up.",
+     .example = "statusline --wrap ~/.claude/statusline.sh",
+     .params =
+         (const hf_param[]){
+             {.name = "wrap",
+              .flags = HF_PARAM_CLI_ONLY,
+              .placeholder = "COMMAND",
+              .help = "Your own status line: it gets the same input, and prints first"},
+             {0}},
+     .flags = HF_OP_NO_STORE | HF_OP_RAW_TEXT,
+     .run = hf_op_statusline},
     {0},
 };

@@ -3,6 +3,7 @@
 #include "rules/guard.h"
 #include "setup/claude_code_plugin.h"
 #include "setup/claude_code_settings.h"
+#include "setup/claude_code_statusline.h"
 #include "setup/server_entry.h"
 #include "setup/tracking.h"
 
@@ -148,7 +149,8 @@ static hf_status install(hf_setup *setup) {
     HF_CHECK(install_hooks(plan, &in, program));
     HF_CHECK(install_server(setup, &in));
     HF_CHECK(hf_claude_install_commands(setup));
-    return offer_deny_entries(setup, &in);
+    HF_CHECK(offer_deny_entries(setup, &in));
+    return hf_claude_statusline_install(setup, in.settings_path, in.settings);
 }
 
 static hf_status uninstall_server(hf_plan *plan, hf_claude_servers place,
@@ -171,6 +173,7 @@ static hf_status uninstall(hf_setup *setup) {
     hf_json *events = hf_json_get(in.settings, "hooks");
     for (size_t i = 0; i < HF_CLAUDE_EVENT_COUNT; i++)
         hf_claude_remove_hooks(&plan->req->arena, hf_json_get(events, hf_claude_events[i]));
+    hf_claude_statusline_uninstall(plan, in.settings);
     const hf_json *permissions = hf_json_get(in.settings, "permissions");
     hf_setup_remove_added(plan, hf_json_get(in.settings, ENABLED_SERVERS), ENABLED_SERVERS);
     hf_setup_remove_added(plan, hf_json_get(permissions, "allow"), "allow");

@@ -174,7 +174,7 @@ def test_a_change_made_while_init_asks_is_not_overwritten(project):
                           stderr=subprocess.PIPE) as init:
         init.stderr.read(1)
         file = project.write(SETTINGS, '{"model": "opus"}')
-        os.write(keyboard, b"y\nn\n")
+        os.write(keyboard, b"y\n" + b"n\n" * 9)
         assert b"just changed" in init.stderr.read()
     os.close(keyboard)
     os.close(device)
