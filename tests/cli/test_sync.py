@@ -139,6 +139,27 @@ def test_the_fleet_cannot_retire_the_users_rule(pair):
     assert sync(first) == (0, 0)
 
 
+def test_git_and_the_server_can_carry_the_same_item(fleet, pair):
+    first, second = pair
+    third = fleet.replica()
+    first.run("share", remember(first, PORT))
+    first.commit()
+    second.git("pull", "-q", str(first.root), "main")
+    sync(first, second, third)
+    (file,) = second.root.glob(".holdfast/memories/*.md")
+    file.write_text(file.read_text().replace("8080", "7070"))
+    second.commit()
+    sync(second, first, third)
+    first.git("pull", "-q", str(second.root), "main")
+    assert first.json("share", "--all")["written"] == []
+    assert set(holding(first)) == set(holding(third)) == {PORT.replace("8080", "7070")}
+    remember(third, NEW_PORT)
+    sync(third, first, second)
+    assert len(first.json("share", "--changed")["written"]) == 2
+    assert set(holding(first)) == set(holding(second)) == {NEW_PORT}
+    assert sync(first) == sync(second) == sync(third) == (0, 0)
+
+
 def test_projects_do_not_mix(fleet):
     shared(fleet.owner, PORT)
     assert sync(fleet.replica(project="shop'; --")) == (0, 0)
@@ -315,4 +336,4 @@ def test_twenty_replicas_converge_through_kills_and_a_restart(fleet):
         assert sync(replica) == (0, 0)
         assert set(holding(replica)) == expected
         wordings |= {rule["text"] for rule in replica.json("rule", "list")["rules"]}
-    assert len(wordings) == 1
+    assert [text.split()[0] for text in wordings] == ["Wording"]

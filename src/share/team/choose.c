@@ -97,6 +97,7 @@ const char *hf_share_successor(hf_exchange *exchange, const hf_version *version)
         "UNION ALL SELECT id, successor, state, origin FROM rule WHERE session IS NULL), "
         "chain(id) AS (SELECT id FROM shared WHERE id = ?1 AND NOT held AND file IS NOT ?2 "
         "UNION SELECT successor FROM item JOIN chain USING (id)) "
-        "SELECT id FROM item WHERE id IN chain AND state = 'active' AND origin <> 'team'",
+        "SELECT id FROM item WHERE id IN chain AND state = 'active' AND "
+        "(origin <> 'team' OR id IN (SELECT id FROM shared WHERE fleet))",
         HF_VALUES(hf_text(version->id), hf_int(version->content)));
 }

@@ -17,6 +17,6 @@ hf_status hf_share_choose(hf_exchange *exchange, const char *id, hf_shared *shar
 /* Whether a version that is already in the ledger may leave; fails likewise. */
 hf_status hf_share_check(hf_req *req, const hf_version *version);
 
-/* The id of what replaced it, if this store made that; else NULL. It leaves with the tombstone,
- * or others would lose the old statement and not get the new. */
+/* The id of what replaced it, if this store or the fleet made that; else NULL. It leaves with the
+ * tombstone, or others would lose the old statement and not get the new. */
 const char *hf_share_successor(hf_exchange *exchange, const hf_version *version);
