@@ -96,9 +96,12 @@ def test_the_read_token_changes_no_byte(project, server):
     project.write("TASKS.md", "- [ ] Tidy the ledger\n")
     project.run("index")
     id = server.api("remember", text="The ledger listens on port 7040", about="ledger.py")["id"]
+    project.run("share", "--all")
     project.session().prompt("Tidy the ledger")
     project.session().edit("ledger.py", "7040", "7041")
     project.write("TASKS.md", "- [x] Tidy the ledger\n- [ ] Test the ledger\n")
+    for shared in (project.root / ".holdfast" / "memories").iterdir():
+        shared.write_text(shared.read_text().replace("listens", "answers"))
     project.configure("[recall]\nembed_command = touch embedded\n")
     paths = server.request("GET", "/api/openapi.json").json["paths"]
 

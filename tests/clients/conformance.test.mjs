@@ -1,4 +1,4 @@
-// The official MCP conformance suite, and the official client, against `holdfast serve`.
+// The official MCP conformance suite against `holdfast serve`.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
@@ -7,8 +7,6 @@ import http from 'node:http';
 import path from 'node:path';
 import test from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { Project } from './rig/project.mjs';
 import { serve } from './rig/server.mjs';
 
@@ -17,7 +15,8 @@ const SUITE = fileURLToPath(new URL('node_modules/@modelcontextprotocol/conforma
 const NODE = fileURLToPath(new URL('node_modules/node/bin/node', import.meta.url));
 
 // Each scenario for what holdfast declares (tools, and nothing else), with the checks in it that
-// need the suite's own diagnostic tools or a feature that is not declared.
+// need the suite's own diagnostic tools or a feature that is not declared. The tools/call
+// scenarios all need such tools, so http.test.mjs has real clients make calls.
 const SCENARIOS = {
   'server-initialize': [],
   ping: [],
@@ -71,15 +70,4 @@ test('the conformance suite passes for the declared features', async (t) => {
     assert.ok(passed > 0, scenario);
     t.diagnostic(`${scenario}: ${passed} passed`);
   }
-});
-
-// The suite's tools/call scenarios need tools of its own naming, so the real client stands in.
-test('the official client remembers, recalls and is told of a mistake', async (t) => {
-  const { url, token } = await serve(t, new Project(t));
-  const client = new Client({ name: 'test', version: '1' });
-  await client.connect(new StreamableHTTPClientTransport(new URL(`${url}/mcp`), { requestInit: { headers: { Authorization: `Bearer ${token}` } } }));
-  await client.callTool({ name: 'remember', arguments: { text: 'The ledger listens on port 7040' } });
-  assert.match((await client.callTool({ name: 'recall', arguments: { query: 'ledger' } })).content[0].text, /7040/);
-  assert.equal((await client.callTool({ name: 'remember', arguments: {} })).isError, true);
-  await client.close();
 });

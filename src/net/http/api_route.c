@@ -11,7 +11,7 @@ const char *hf_api_path(hf_arena *arena, const hf_op *op) {
     return hf_format(arena, "/api/%s", hf_strings_join(arena, &words, "/"));
 }
 
-static const hf_op *find_operation(hf_exchange *http) {
+static const hf_op *find_operation(hf_http *http) {
     const hf_op *op;
     for (size_t i = 0; (op = hf_op_at(i, NULL)); i++)
         if (hf_equal(hf_api_path(&http->arena, op), http->path))
@@ -19,7 +19,7 @@ static const hf_op *find_operation(hf_exchange *http) {
     return op;
 }
 
-static void add_query(const hf_exchange *http, const hf_op *op, hf_json *args) {
+static void add_query(const hf_http *http, const hf_op *op, hf_json *args) {
     json_object_object_foreach(http->query, name, value) {
         const hf_param *param = hf_op_param(op, name);
         const char *text = hf_json_as_text(value);
@@ -35,7 +35,7 @@ static void close_request(void *req) {
     hf_req_close(req);
 }
 
-static hf_status run(hf_exchange *http, const hf_op *op, hf_call *call) {
+static hf_status run(hf_http *http, const hf_op *op, hf_call *call) {
     hf_req *req = call->req;
     HF_CHECK(hf_offered_check(op, http->grant, &req->err));
     HF_CHECK(hf_req_open(req, http->site->root));
@@ -45,23 +45,23 @@ static hf_status run(hf_exchange *http, const hf_op *op, hf_call *call) {
     return hf_op_run(op, call);
 }
 
-static void respond_with_result(hf_exchange *http, hf_call *call) {
+static void respond_with_result(hf_http *http, hf_call *call) {
     hf_strings warnings = hf_strings_split(&call->req->arena, hf_buf_str(&call->notes), '\n');
     if (warnings.count > 0 && !hf_json_get(call->result, "warnings"))
         hf_json_set_strings(call->result, "warnings", &warnings);
     hf_respond_json(http, HF_HTTP_OK, call->result);
 }
 
-void hf_route_api(hf_exchange *http) {
+void hf_route_api(hf_http *http) {
     const hf_op *op = find_operation(http);
     if (!op) {
         hf_respond_error(http, HF_HTTP_NOT_FOUND,
                          "nothing is at '%.80s'; /api/openapi.json lists the paths", http->path);
         return;
     }
-    if (!hf_exchange_uses(http, hf_offered_to(op) > HF_GRANT_READ ? "POST" : "GET POST"))
+    if (!hf_http_uses(http, hf_offered_to(op) > HF_GRANT_READ ? "POST" : "GET POST"))
         return;
-    hf_json *args = hf_exchange_object(http);
+    hf_json *args = hf_http_object(http);
     if (!args)
         return;
     add_query(http, op, args);

@@ -58,8 +58,7 @@ static void drop_transcript_paths(hf_json *payload) {
     }
 }
 
-static hf_status check_folder(hf_exchange *http, const hf_host *host, hf_json *payload,
-                              hf_err *err) {
+static hf_status check_folder(hf_http *http, const hf_host *host, hf_json *payload, hf_err *err) {
     hf_arena *arena = &http->arena;
     hf_event event = {.host = host->name, .cwd = http->site->root};
     host->decode(arena, payload, &event);
@@ -71,7 +70,7 @@ static hf_status check_folder(hf_exchange *http, const hf_host *host, hf_json *p
                    event.cwd);
 }
 
-static hf_status run_hook(hf_exchange *http, hf_json *payload, hf_err *err) {
+static hf_status run_hook(hf_http *http, hf_json *payload, hf_err *err) {
     hf_arena *arena = &http->arena;
     const char *own_root = http->site->root;
     const char *root = hf_json_text(http->query, "root");
@@ -103,15 +102,15 @@ static hf_status run_hook(hf_exchange *http, hf_json *payload, hf_err *err) {
     return HF_OK;
 }
 
-void hf_route_hook(hf_exchange *http) {
-    if (!hf_exchange_uses(http, "POST"))
+void hf_route_hook(hf_http *http) {
+    if (!hf_http_uses(http, "POST"))
         return;
     if (http->grant == HF_GRANT_READ) {
         hf_respond_error(http, HF_HTTP_FORBIDDEN,
                          "events are stored, and this token only reads; use the read-write token");
         return;
     }
-    hf_json *payload = hf_exchange_object(http);
+    hf_json *payload = hf_http_object(http);
     hf_err err;
     if (payload && run_hook(http, payload, &err) != HF_OK)
         hf_respond_failure(http, &err);

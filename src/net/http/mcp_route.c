@@ -35,20 +35,20 @@ static bool needs_handshake(const char *revision) {
 }
 
 /* The stateless revision repeats parts of a request in headers, for proxies to route by. */
-static objection check_stateless(const hf_exchange *http, const hf_json *message) {
+static objection check_stateless(const hf_http *http, const hf_json *message) {
     const char *method = hf_json_text(message, "method");
     const char *tool = hf_json_text(hf_json_get(message, "params"), "name");
     const char *revision = revision_in(message);
     if (!revision || !meta_field(message, HF_MCP_META "clientCapabilities"))
         return (objection){INVALID_PARAMS, "'_meta' needs " HF_MCP_META
                                            "protocolVersion and " HF_MCP_META "clientCapabilities"};
-    if (!hf_equal(hf_exchange_header(http, "mcp-protocol-version"), revision))
+    if (!hf_equal(hf_http_header(http, "mcp-protocol-version"), revision))
         return (objection){HEADER_MISMATCH, "MCP-Protocol-Version must be the one in '_meta'"};
     if (!hf_equal(revision, HF_MCP_STATELESS_REVISION))
         return (objection){0}; /* The protocol's own answer lists the revisions. */
-    if (!hf_equal(hf_exchange_header(http, "mcp-method"), method))
+    if (!hf_equal(hf_http_header(http, "mcp-method"), method))
         return (objection){HEADER_MISMATCH, "the header Mcp-Method must name the method"};
-    if (hf_equal(method, "tools/call") && !hf_equal(hf_exchange_header(http, "mcp-name"), tool))
+    if (hf_equal(method, "tools/call") && !hf_equal(hf_http_header(http, "mcp-name"), tool))
         return (objection){HEADER_MISMATCH, "the header Mcp-Name must name the tool"};
     if (hf_str_among(hf_str_of(method), "initialize ping"))
         return (objection){METHOD_NOT_FOUND, "this revision has no handshake; use server/discover"};
@@ -61,7 +61,7 @@ static int status_of(int64_t code, bool is_stateless) {
     return is_stateless && code == METHOD_NOT_FOUND ? HF_HTTP_NOT_FOUND : HF_HTTP_OK;
 }
 
-static void object_to(hf_exchange *http, const hf_json *message, objection fault) {
+static void object_to(hf_http *http, const hf_json *message, objection fault) {
     hf_json *reply = hf_json_object(&http->arena);
     hf_json_set_text(reply, "jsonrpc", "2.0");
     hf_json_set(reply, "id", hf_json_get(message, "id"));
@@ -72,7 +72,7 @@ static void object_to(hf_exchange *http, const hf_json *message, objection fault
                     reply);
 }
 
-static void answer(hf_exchange *http, bool is_stateless) {
+static void answer(hf_http *http, bool is_stateless) {
     hf_mcp_server server = {.dir = http->site->root,
                             .profile = http->site->profile,
                             .read_only = http->grant == HF_GRANT_READ,
@@ -88,13 +88,13 @@ static void answer(hf_exchange *http, bool is_stateless) {
                hf_str_of(reply));
 }
 
-void hf_route_mcp(hf_exchange *http) {
-    if (!hf_exchange_uses(http, "POST"))
+void hf_route_mcp(hf_http *http) {
+    if (!hf_http_uses(http, "POST"))
         return;
     hf_err ignored;
     const hf_json *message = hf_json_parse(&http->arena, hf_buf_str(&http->body), &ignored);
     bool is_request = hf_json_text(message, "method") && hf_json_get(message, "id");
-    bool is_stateless = !needs_handshake(hf_exchange_header(http, "mcp-protocol-version")) ||
+    bool is_stateless = !needs_handshake(hf_http_header(http, "mcp-protocol-version")) ||
                         !needs_handshake(revision_in(message));
     objection fault = is_request && is_stateless ? check_stateless(http, message) : (objection){0};
     if (fault.code)

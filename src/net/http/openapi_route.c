@@ -82,8 +82,8 @@ static hf_json *add_method(hf_arena *arena, hf_json *path, const char *verb, con
     return method;
 }
 
-void hf_route_openapi(hf_exchange *http) {
-    if (!hf_exchange_uses(http, "GET"))
+void hf_route_openapi(hf_http *http) {
+    if (!hf_http_uses(http, "GET"))
         return;
     hf_arena *arena = &http->arena;
     hf_err err;

@@ -27,14 +27,14 @@ static const hf_embedded *find(const hf_embedded *files, const char *name) {
     return files->name ? files : NULL;
 }
 
-bool hf_route_page(hf_exchange *http) {
+bool hf_route_page(hf_http *http) {
     if (http->path[0] != '/')
         return false;
     const char *name = hf_or(http->path + 1, "index.html");
     const hf_embedded *file = find(hf_page_files, name);
     if (!file)
         file = find(hf_page_libraries, name);
-    if (file && hf_exchange_uses(http, "GET HEAD"))
+    if (file && hf_http_uses(http, "GET HEAD"))
         hf_respond(http, HF_HTTP_OK, type_of(name), file->content);
     return file != NULL;
 }

@@ -2,13 +2,13 @@
 
 #include "base/path.h"
 
-static void report_health(hf_exchange *http) {
+static void report_health(hf_http *http) {
     hf_json *health = hf_json_object(&http->arena);
     hf_json_set_bool(health, "ok", true);
     hf_respond_json(http, HF_HTTP_OK, health);
 }
 
-static void describe_caller(hf_exchange *http, const char *token) {
+static void describe_caller(hf_http *http, const char *token) {
     hf_json *caller = hf_json_object(&http->arena);
     hf_json_set_text(caller, "project", hf_path_name(http->site->root));
     hf_json_set_text(caller, "version", HF_VERSION);
@@ -19,10 +19,10 @@ static void describe_caller(hf_exchange *http, const char *token) {
     hf_respond_json(http, HF_HTTP_OK, caller);
 }
 
-static bool refuse_stranger(hf_exchange *http) {
+static bool refuse_stranger(hf_http *http) {
     const hf_http_access *access = http->site->access;
-    const char *host = hf_or(hf_exchange_header(http, "host"), "");
-    const char *origin = hf_exchange_header(http, "origin");
+    const char *host = hf_or(hf_http_header(http, "host"), "");
+    const char *origin = hf_http_header(http, "origin");
     if (!hf_access_knows_host(access, host))
         hf_respond_error(http, HF_HTTP_FORBIDDEN,
                          "the Host '%.80s' is unknown; if it is yours, serve with --allow-host",
@@ -33,7 +33,7 @@ static bool refuse_stranger(hf_exchange *http) {
     return http->response.status != 0;
 }
 
-static bool sign_in(hf_exchange *http, const char *authorization) {
+static bool sign_in(hf_http *http, const char *authorization) {
     if (!hf_equal(http->path, "/api/caller") || !hf_equal(http->method, "POST"))
         return false;
     const char *token = hf_access_redeem_code(http->site->access, authorization);
@@ -44,15 +44,15 @@ static bool sign_in(hf_exchange *http, const char *authorization) {
     return true;
 }
 
-void hf_route_admit(hf_exchange *http) {
+void hf_route_admit(hf_http *http) {
     if (refuse_stranger(http) || hf_route_page(http))
         return;
     if (hf_equal(http->path, "/healthz")) {
-        if (hf_exchange_uses(http, "GET HEAD"))
+        if (hf_http_uses(http, "GET HEAD"))
             report_health(http);
         return;
     }
-    const char *authorization = hf_exchange_header(http, "authorization");
+    const char *authorization = hf_http_header(http, "authorization");
     http->grant = hf_access_grant(http->site->access, authorization);
     if (http->grant == HF_GRANT_NONE && !sign_in(http, authorization))
         hf_respond_error(http, HF_HTTP_UNAUTHORIZED,
@@ -60,7 +60,7 @@ void hf_route_admit(hf_exchange *http) {
                          authorization ? "the token is wrong" : "there is no token");
 }
 
-void hf_route(hf_exchange *http) {
+void hf_route(hf_http *http) {
     if (hf_equal(http->path, "/mcp"))
         hf_route_mcp(http);
     else if (hf_equal(http->path, "/hook"))

@@ -43,7 +43,7 @@ struct hf_server {
 };
 
 typedef struct {
-    hf_exchange http;
+    hf_http http;
     struct MHD_Connection *connection;
     bool is_under_way;
     int64_t declared_bytes;
@@ -54,7 +54,7 @@ typedef struct {
 static enum MHD_Result take_header(void *context, enum MHD_ValueKind kind, const char *name,
                                    const char *value) {
     (void)kind;
-    hf_exchange *http = context;
+    hf_http *http = context;
     char *lower = hf_copy(&http->arena, name);
     for (char *at = lower; *at; at++)
         *at = hf_lower(*at);
@@ -69,7 +69,7 @@ static enum MHD_Result take_header(void *context, enum MHD_ValueKind kind, const
 static enum MHD_Result take_argument(void *context, enum MHD_ValueKind kind, const char *name,
                                      const char *value) {
     (void)kind;
-    hf_exchange *http = context;
+    hf_http *http = context;
     const char *first = hf_copy(&http->arena, hf_json_text(http->query, name));
     if (first)
         hf_json_push_text(hf_json_set_array(http->query, name), first);
@@ -81,18 +81,18 @@ static enum MHD_Result take_argument(void *context, enum MHD_ValueKind kind, con
     return MHD_YES;
 }
 
-static void refuse_size(hf_exchange *http) {
+static void refuse_size(hf_http *http) {
     hf_respond_error(http, HF_HTTP_TOO_LARGE, "the body is over %d MB; send less",
                      MAX_BODY_BYTES >> 20);
 }
 
 static void read_head(void *context) {
     request *in = context;
-    hf_exchange *http = &in->http;
+    hf_http *http = &in->http;
     http->headers = hf_json_object(&http->arena);
     http->query = hf_json_object(&http->arena);
     MHD_get_connection_values(in->connection, MHD_HEADER_KIND, take_header, http);
-    hf_str_to_int(hf_str_of(hf_exchange_header(http, "content-length")), &in->declared_bytes);
+    hf_str_to_int(hf_str_of(hf_http_header(http, "content-length")), &in->declared_bytes);
     hf_route_admit(http);
     if (http->response.status)
         return;
@@ -142,7 +142,7 @@ static void work(hf_server *server, request *in) {
 
 /* The body stays in the request's arena, which finish() releases once it is sent. */
 static enum MHD_Result send_response(const request *in) {
-    const hf_exchange *http = &in->http;
+    const hf_http *http = &in->http;
     struct MHD_Response *response = MHD_create_response_from_buffer(
         http->response.body.len, (void *)http->response.body.ptr, MHD_RESPMEM_PERSISTENT);
     if (!response)
@@ -167,7 +167,7 @@ static enum MHD_Result begin(hf_server *server, request *in) {
         /* Most clients read no response until they have sent all, so a refused body is read and
          * dropped, unless it is huge or the client asks first. */
         bool is_huge = in->declared_bytes > MAX_DROPPED_BYTES;
-        return is_huge || hf_exchange_header(&in->http, "expect") ? send_response(in) : MHD_YES;
+        return is_huge || hf_http_header(&in->http, "expect") ? send_response(in) : MHD_YES;
     }
     in->is_under_way = true;
     server->under_way++;
@@ -188,7 +188,7 @@ static enum MHD_Result advance(void *context, struct MHD_Connection *connection,
         if (!in)
             return MHD_NO;
         in->connection = connection;
-        in->http = (hf_exchange){
+        in->http = (hf_http){
             .site = server->site, .method = method, .path = path, .body.arena = &in->http.arena};
         return begin(server, in);
     }

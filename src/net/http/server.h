@@ -1,7 +1,7 @@
 /* server.h: libmicrohttpd, its threads and its limits. */
 #pragma once
 
-#include "net/http/exchange.h"
+#include "net/http/http.h"
 
 typedef struct hf_server hf_server;
 

@@ -1,20 +1,20 @@
-#include "net/http/exchange.h"
+#include "net/http/http.h"
 
-const char *hf_exchange_header(const hf_exchange *http, const char *name) {
+const char *hf_http_header(const hf_http *http, const char *name) {
     return hf_json_text(http->headers, name);
 }
 
-void hf_respond(hf_exchange *http, int status, const char *type, hf_str body) {
+void hf_respond(hf_http *http, int status, const char *type, hf_str body) {
     http->response.status = status;
     http->response.type = type;
     http->response.body = body;
 }
 
-void hf_respond_json(hf_exchange *http, int status, hf_json *value) {
+void hf_respond_json(hf_http *http, int status, hf_json *value) {
     hf_respond(http, status, "application/json", hf_str_of(hf_json_dump(&http->arena, value)));
 }
 
-void hf_respond_error(hf_exchange *http, int status, const char *format, ...) {
+void hf_respond_error(hf_http *http, int status, const char *format, ...) {
     hf_buf message = {.arena = &http->arena};
     va_list args;
     va_start(args, format);
@@ -42,11 +42,11 @@ static int status_of(hf_status status) {
     }
 }
 
-void hf_respond_failure(hf_exchange *http, const hf_err *err) {
+void hf_respond_failure(hf_http *http, const hf_err *err) {
     hf_respond_error(http, status_of(err->status), "%s", err->message);
 }
 
-bool hf_exchange_uses(hf_exchange *http, const char *methods) {
+bool hf_http_uses(hf_http *http, const char *methods) {
     if (hf_str_among(hf_str_of(http->method), methods))
         return true;
     hf_strings names = hf_strings_split(&http->arena, hf_str_of(methods), ' ');
@@ -56,7 +56,7 @@ bool hf_exchange_uses(hf_exchange *http, const char *methods) {
     return false;
 }
 
-hf_json *hf_exchange_object(hf_exchange *http) {
+hf_json *hf_http_object(hf_http *http) {
     hf_str body = hf_str_trim(hf_buf_str(&http->body));
     if (body.len == 0)
         return hf_json_object(&http->arena);

@@ -1,4 +1,4 @@
-/* exchange.h: one HTTP request and its response, apart from the library that carries them. */
+/* http.h: one HTTP request and its response, apart from the library that carries them. */
 #pragma once
 
 #include "mcp/profile.h"
@@ -43,16 +43,16 @@ typedef struct {
         const char *allow; /* The methods, for HF_HTTP_WRONG_METHOD. */
         hf_str body;
     } response;
-} hf_exchange;
+} hf_http;
 
-const char *hf_exchange_header(const hf_exchange *http, const char *name); /* NULL if absent. */
-void hf_respond(hf_exchange *http, int status, const char *type, hf_str body);
-void hf_respond_json(hf_exchange *http, int status, hf_json *value);
-void hf_respond_error(hf_exchange *http, int status, const char *format, ...) HF_PRINTF(3, 4);
-void hf_respond_failure(hf_exchange *http, const hf_err *err);
+const char *hf_http_header(const hf_http *http, const char *name); /* NULL if absent. */
+void hf_respond(hf_http *http, int status, const char *type, hf_str body);
+void hf_respond_json(hf_http *http, int status, hf_json *value);
+void hf_respond_error(hf_http *http, int status, const char *format, ...) HF_PRINTF(3, 4);
+void hf_respond_failure(hf_http *http, const hf_err *err);
 
 /* Whether the method is among the space-separated `methods`; if not, that is the response. */
-bool hf_exchange_uses(hf_exchange *http, const char *methods);
+bool hf_http_uses(hf_http *http, const char *methods);
 
 /* The body as a JSON object, which an empty one is. If it is none, that is the response. */
-hf_json *hf_exchange_object(hf_exchange *http);
+hf_json *hf_http_object(hf_http *http);
