@@ -3,9 +3,14 @@
 
 #include "base/text.h"
 #include "ops/statusline.h"
+#include "usage/digest.h"
 #include "usage/report.h"
 
 #include <inttypes.h>
+
+enum {
+    DAYS_OF_A_WEEK = 7
+};
 
 static bool is_bare_date(const hf_call *call, const char *name) {
     return hf_str_of(hf_arg_text(call, name)).len == sizeof "2026-03-09" - 1;
@@ -115,15 +120,39 @@ static hf_status usage(hf_call *call) {
     return hf_db_status(counts.db);
 }
 
+static hf_status digest(hf_call *call) {
+    hf_req *req = call->req;
+    hf_counts_filter filter = {.with_tools = true};
+    hf_prices *prices;
+    hf_counts counts;
+    HF_CHECK(read_filter(call, &filter));
+    int64_t last_ms = filter.before_ms ? filter.before_ms - 1 : req->now_ms;
+    int days = (int)hf_arg_int(call, "days", DAYS_OF_A_WEEK);
+    hf_span span = {filter.since_ms ? hf_local_day_start(filter.since_ms, 0)
+                                    : hf_local_day_start(last_ms, 1 - days),
+                    hf_local_day_start(last_ms, 1)};
+    if (span.since_ms >= span.before_ms || (filter.since_ms && hf_arg_int(call, "days", 0)))
+        return hf_fail(&req->err, HF_ERR_USAGE, "give either 'days' or a 'since' that is past");
+    filter.since_ms = span.since_ms;
+    filter.before_ms = span.before_ms;
+    HF_CHECK(hf_prices_load(req, &prices));
+    HF_CHECK(open_counts(call, &counts));
+    hf_counted_list requests = hf_counts_list(&counts, filter);
+    HF_CHECK(hf_db_status(counts.db));
+    hf_digest made = hf_digest_make(req, span, filter.project, prices, &requests);
+    for (size_t i = 0; i < made.problems.count; i++)
+        hf_buf_printf(&call->notes, "left out: %s\n", made.problems.items[i]);
+    report_prices(call, prices, &requests);
+    hf_digest_to_json(&req->arena, &made, call->result);
+    hf_digest_print(&call->text, &made, hf_arg_flag(call, "markdown"));
+    return HF_OK;
+}
+
 #define TRANSCRIPTS_PARAM                                                                          \
     {                                                                                              \
         .name = "transcripts", .flags = HF_PARAM_CLI_ONLY, .placeholder = "DIR",                   \
         .help = "Count the .jsonl files under this folder instead"                                 \
     }
-#define SINCE_PARAM                                                                                \
-    { .name = "since", .type = HF_PARAM_TIME, .help = "From this day or time" }
-#define UNTIL_PARAM                                                                                \
-    { .name = "until", .type = HF_PARAM_TIME, .help = "To the end of this day, or to this time" }
 #define HERE_PARAM                                                                                 \
     { .name = "here", .type = HF_PARAM_FLAG, .help = "Only this project" }
 
@@ -135,8 +164,10 @@ const hf_op hf_usage_ops[] = {
      .params =
          (const hf_param[]){
              {.name = "by", .choices = HF_USAGE_DIMENSIONS, .help = "What a row is (default day)"},
-             SINCE_PARAM,
-             UNTIL_PARAM,
+             {.name = "since", .type = HF_PARAM_TIME, .help = "From this day or time"},
+             {.name = "until",
+              .type = HF_PARAM_TIME,
+              .help = "To the end of this day, or to this time"},
              HERE_PARAM,
              {.name = "limit",
               .type = HF_PARAM_INT,
@@ -147,6 +178,25 @@ const hf_op hf_usage_ops[] = {
              {0}},
      .flags = HF_OP_NO_STORE,
      .run = usage},
+    {.name = "digest",
+     .summary = "Sum up the week across projects: work, tasks, rules, tools and cost",
+     .details = "It covers whole local days. Long lists are cut short, but not in --json.",
+     .example = "digest --days 14 --markdown",
+     .params =
+         (const hf_param[]){
+             {.name = "days",
+              .type = HF_PARAM_INT,
+              .min = 1,
+              .max = 3660,
+              .help = "How many days (default 7)"},
+             {.name = "since", .type = HF_PARAM_TIME, .help = "The first day, instead of --days"},
+             {.name = "until", .type = HF_PARAM_TIME, .help = "The last day (default today)"},
+             HERE_PARAM,
+             {.name = "markdown", .type = HF_PARAM_FLAG, .help = "Print Markdown"},
+             TRANSCRIPTS_PARAM,
+             {0}},
+     .flags = HF_OP_NO_STORE,
+     .run = digest},
     {.name = "statusline",
      .summary = "Print Claude Code's status line, and pass context use on to the hooks",
      .details = "It reads the client's JSON on stdin. 'holdfast init --statusline' sets it up.",
