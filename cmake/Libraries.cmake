@@ -35,6 +35,7 @@ require_library(pcre2-8 pcre2.h libpcre2-dev pcre2)
 require_library(utf8proc utf8proc.h libutf8proc-dev utf8proc)
 require_library(inih ini.h libinih-dev inih)
 require_library(xxhash xxhash.h libxxhash-dev xxhash)
+require_library(md sha2.h libmd-dev libmd)
 
 if(link_statically)
   target_link_libraries(system_libraries INTERFACE ${static_libraries})

@@ -121,7 +121,8 @@ static void describe_input(hf_arena *arena, const tool *described, const op_list
         hf_json_set_strings(schema, "required", &required);
 }
 
-static void list_tools(hf_arena *arena, hf_json *tools) {
+static void list_tools(const hf_mcp_profile *profile, hf_arena *arena, hf_json *tools) {
+    (void)profile;
     for (size_t i = 0; i < HF_COUNT(TOOLS); i++) {
         op_list ops = ops_of(arena, TOOLS[i].name);
         if (ops.count == 0)
@@ -139,8 +140,9 @@ static void list_tools(hf_arena *arena, hf_json *tools) {
     }
 }
 
-static hf_status resolve(hf_arena *arena, const char *tool_name, hf_json *args, const hf_op **op,
-                         hf_err *err) {
+static hf_status resolve(const hf_mcp_profile *profile, hf_arena *arena, const char *tool_name,
+                         hf_json *args, const hf_op **op, hf_err *err) {
+    (void)profile;
     op_list ops = ops_of(arena, tool_name);
     if (ops.count == 0)
         return hf_fail(err, HF_ERR_NOT_FOUND, "unknown tool '%.80s'; tools/list names the tools",

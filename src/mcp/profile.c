@@ -1,6 +1,10 @@
 #include "mcp/profile.h"
 
-static const hf_mcp_profile *const PROFILES[] = {&hf_mcp_default_profile, &hf_mcp_empty_profile};
+#include "mcp/peers/peer.h"
+
+static const hf_mcp_profile *const PROFILES[] = {
+    &hf_mcp_default_profile, &hf_mcp_server_memory_profile, &hf_mcp_world_model_profile,
+    &hf_mcp_tmf_profile, &hf_mcp_empty_profile};
 
 const hf_mcp_profile *hf_mcp_profile_find(hf_arena *arena, const char *name, hf_err *err) {
     hf_strings names = {0};

@@ -10,6 +10,7 @@ enum {
     INVALID_REQUEST = -32600,
     METHOD_NOT_FOUND = -32601,
     INVALID_PARAMS = -32602,
+    TOOL_FAILED = -32000,
     UNSUPPORTED_REVISION = -32022,
 };
 
@@ -62,10 +63,11 @@ static void ping(exchange *rpc) {
 }
 
 static void list_tools(exchange *rpc) {
-    rpc->server->profile->list_tools(rpc->arena, hf_json_set_array(rpc->result, "tools"));
+    const hf_mcp_profile *profile = rpc->server->profile;
+    profile->list_tools(profile, rpc->arena, hf_json_set_array(rpc->result, "tools"));
 }
 
-/* A failure that the agent can act on is a result, not a protocol error. There is no
+/* A failure that the agent can act on is a result, not a protocol error. Our own tools have no
  * `structuredContent`: given that, Claude Code would drop the text. */
 static void call_tool(exchange *rpc) {
     const char *name = hf_json_text(rpc->params, "name");
@@ -81,7 +83,8 @@ static void call_tool(exchange *rpc) {
         .call_id = hf_json_text(hf_json_get(rpc->params, "_meta"), "claudecode/toolUseId"),
     };
     hf_err err;
-    hf_status status = rpc->server->profile->resolve(rpc->arena, name, call.args, &call.op, &err);
+    const hf_mcp_profile *profile = rpc->server->profile;
+    hf_status status = profile->resolve(profile, rpc->arena, name, call.args, &call.op, &err);
     if (status == HF_ERR_NOT_FOUND) {
         reject(rpc, INVALID_PARAMS, err.message);
         return;
@@ -89,10 +92,15 @@ static void call_tool(exchange *rpc) {
     if (status == HF_OK && rpc->server->admit)
         status = rpc->server->admit(call.op, call.read_only, &err);
     const char *text = NULL;
+    hf_json *data = NULL;
     if (status == HF_OK)
-        status = hf_mcp_tool_run(rpc->arena, &call, &text, &err);
+        status = hf_mcp_tool_run(rpc->arena, &call, &text, &data, &err);
     if (status != HF_OK)
         text = hf_text_printable(rpc->arena, hf_str_of(err.message));
+    if (status != HF_OK && profile->fails_as_protocol_error)
+        reject(rpc, TOOL_FAILED, text);
+    if (status == HF_OK && profile->is_structured)
+        hf_json_set(rpc->result, "structuredContent", data);
     hf_json *block = hf_json_push_object(hf_json_set_array(rpc->result, "content"));
     hf_json_set_text(block, "type", "text");
     hf_json_set_text(block, "text", text);

@@ -15,6 +15,7 @@ typedef struct {
     hf_req req;
     hf_status status;
     const char *text;
+    hf_json *data;
 } attempt;
 
 static hf_status open_request(hf_req *req, const char *dir, const char *call_id) {
@@ -57,6 +58,12 @@ static void run_operation(void *context) {
         run->status = hf_op_run(run->in->op, &call);
     if (run->status != HF_OK)
         return;
+    run->data = hf_json_own(run->reply_arena, json_object_get(call.result));
+    if (run->in->op->flags & HF_OP_OWN_ARGS) {
+        run->text = call.text.len ? hf_copy(run->reply_arena, hf_buf_text(&call.text))
+                                  : hf_json_dump_pretty(run->reply_arena, call.result);
+        return;
+    }
     hf_buf_add(&call.text, hf_buf_str(&call.notes));
     hf_str text = hf_str_trim(hf_buf_str(&call.text));
     const char *silence = run->in->op->flags & HF_OP_WRITES ? "Done." : "Nothing found.";
@@ -64,12 +71,13 @@ static void run_operation(void *context) {
 }
 
 hf_status hf_mcp_tool_run(hf_arena *arena, const hf_mcp_tool_call *call, const char **text,
-                          hf_err *err) {
+                          hf_json **data, hf_err *err) {
     attempt run = {.in = call, .reply_arena = arena};
     if (!hf_try(run_operation, &run))
         run.status = hf_fail(&run.req.err, HF_ERR_IO, "holdfast ran out of memory; ask for less");
     *err = run.req.err;
     *text = run.text;
+    *data = run.data;
     hf_req_close(&run.req);
     return run.status;
 }

@@ -11,6 +11,7 @@ typedef struct {
     bool read_only;
 } hf_mcp_tool_call;
 
-/* `*text` (in `arena`) is what the agent reads. Running out of memory is a failure like others. */
+/* `*text` (in `arena`) is what the agent reads, and `*data` the operation's result. Running out of
+ * memory is a failure like others. */
 hf_status hf_mcp_tool_run(hf_arena *arena, const hf_mcp_tool_call *call, const char **text,
-                          hf_err *err);
+                          hf_json **data, hf_err *err);

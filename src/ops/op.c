@@ -87,6 +87,14 @@ static const char *wanted_instead(const hf_call *call, const hf_param *param, hf
     return NULL;
 }
 
+/* JSON callers write a list of numbers without quotes. */
+static void spell_numbers(hf_json *list) {
+    for (size_t i = 0; i < hf_json_count(list); i++)
+        if (json_object_is_type(hf_json_at(list, i), json_type_int))
+            json_object_array_put_idx(
+                list, i, json_object_new_string(json_object_get_string(hf_json_at(list, i))));
+}
+
 static hf_status check_args(const hf_op *op, const hf_call *call) {
     hf_req *req = call->req;
     bool is_remote = call->front == HF_FRONT_MCP || call->front == HF_FRONT_HTTP;
@@ -94,6 +102,8 @@ static hf_status check_args(const hf_op *op, const hf_call *call) {
         const hf_param *param = hf_op_param(op, name);
         if (!param || (param->flags & HF_PARAM_CLI_ONLY && is_remote))
             return hf_fail(&req->err, HF_ERR_USAGE, "'%s' takes no argument '%s'", op->name, name);
+        if (param->flags & HF_PARAM_NUMBERS)
+            spell_numbers(value);
         const char *wanted = value ? wanted_instead(call, param, value) : NULL;
         if (wanted)
             return hf_fail(
@@ -139,7 +149,8 @@ hf_status hf_op_run(const hf_op *op, hf_call *call) {
     hf_req *req = call->req;
     call->result = hf_json_object(&req->arena);
     call->text = call->notes = (hf_buf){.arena = &req->arena};
-    HF_CHECK(check_args(op, call));
+    if (!(op->flags & HF_OP_OWN_ARGS))
+        HF_CHECK(check_args(op, call));
     if (!op->run)
         return hf_fail(&req->err, HF_ERR_USAGE, "'%s' runs only from the command line", op->name);
     if (op->flags & HF_OP_NO_STORE)

@@ -16,9 +16,10 @@ typedef enum {
 enum {
     HF_PARAM_REQUIRED = 1,
     HF_PARAM_POSITIONAL = 2,
-    HF_PARAM_WORDS = 4,    /* A positional text that takes all remaining words; "-" reads stdin. */
-    HF_PARAM_MCP = 8,      /* Worth its tokens in the MCP schema; the others work there unlisted. */
-    HF_PARAM_CLI_ONLY = 16 /* Refused over MCP and HTTP. */
+    HF_PARAM_WORDS = 4, /* A positional text that takes all remaining words; "-" reads stdin. */
+    HF_PARAM_MCP = 8,   /* Worth its tokens in the MCP schema; the others work there unlisted. */
+    HF_PARAM_CLI_ONLY = 16, /* Refused over MCP and HTTP. */
+    HF_PARAM_NUMBERS = 32   /* A list whose items may also be whole numbers. */
 };
 
 typedef struct {
@@ -53,10 +54,11 @@ typedef struct {
 } hf_call;
 
 enum {
-    HF_OP_WRITES = 1,   /* Runs in one transaction, undone if it fails. */
-    HF_OP_NO_STORE = 2, /* Needs no project, or opens the store itself. */
-    HF_OP_RAW_TEXT = 4, /* `text` is data, printed byte for byte. */
-    HF_OP_HIDDEN = 8,   /* Not listed in help. */
+    HF_OP_WRITES = 1,    /* Runs in one transaction, undone if it fails. */
+    HF_OP_NO_STORE = 2,  /* Needs no project, or opens the store itself. */
+    HF_OP_RAW_TEXT = 4,  /* `text` is data, printed byte for byte. */
+    HF_OP_HIDDEN = 8,    /* Not listed in help. */
+    HF_OP_OWN_ARGS = 16, /* Has no `params`: an MCP profile has checked the arguments. */
 };
 
 typedef struct {
@@ -84,6 +86,7 @@ extern const hf_op hf_usage_ops[];
 extern const hf_op hf_memory_ops[];
 extern const hf_op hf_recall_ops[];
 extern const hf_op hf_exchange_ops[];
+extern const hf_op hf_memory_tool_ops[];
 extern const hf_op hf_upkeep_ops[];
 extern const hf_op hf_rule_ops[];
 extern const hf_op hf_guard_ops[];

@@ -20,6 +20,7 @@ static const struct {
     {"Code", hf_gate_ops},
     {"Tasks", hf_task_ops},
     {"Team", hf_share_ops},
+    {"Anthropic's memory tool", hf_memory_tool_ops},
     {"Network", hf_net_ops},
     {"Network", hf_page_ops},
 };

@@ -24,7 +24,7 @@ hf_memories hf_memory_files_below(hf_req *req, hf_db *db, const char *folder);
 /* The folders below one that have lost a file, and so exist even if they are empty. */
 hf_strings hf_memory_folders_kept(hf_db *db, const char *folder);
 
-bool hf_memory_folder_exists(hf_req *req, hf_db *db, const char *path);
+bool hf_memory_folder_exists(hf_db *db, const char *path);
 
 /* Every version that was at `path`, and those it was renamed from, oldest first. */
 hf_memories hf_memory_file_history(hf_req *req, hf_db *db, const char *path);

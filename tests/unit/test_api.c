@@ -107,6 +107,13 @@ static void test_threads_share_a_project(void **state) {
     assert_int_equal(hf_json_count(hf_json_get(found, "items")), THREADS * WRITES_EACH);
 }
 
+static void test_the_memory_tool_is_answered(void **state) {
+    run(*state, "memory-tool create", "{\"path\": \"/memories/a\", \"file_text\": \"One\"}",
+        HOLDFAST_OK);
+    hf_json *shown = run(*state, "memory-tool view", "{\"path\": \"/memories/a\"}", HOLDFAST_OK);
+    assert_true(hf_ends(hf_json_text(shown, "content"), "     1\tOne"));
+}
+
 #define WITH_PROJECT(test) cmocka_unit_test_setup_teardown(test, open_project, close_project)
 
 int main(void) {
@@ -114,6 +121,7 @@ int main(void) {
         WITH_PROJECT(test_what_is_remembered_is_recalled_as_an_agents),
         WITH_PROJECT(test_a_failure_has_a_status_and_a_message),
         WITH_PROJECT(test_a_missing_folder_cannot_be_opened),
+        WITH_PROJECT(test_the_memory_tool_is_answered),
         WITH_PROJECT(test_threads_share_a_project),
     };
     return cmocka_run_group_tests(tests, NULL, release_test_arena);

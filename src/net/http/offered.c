@@ -8,6 +8,7 @@ static const char *const READS[] = {
     "brief", "log", "sessions", "session show", "receipts", "compactions", "usage",
     "rule list", "rule show", "rule test", "guard list", "audit", "bugs",
     "task list", "task show", "task history", "task inbox", "task verify",
+    "memory-tool view", "memory-tool history",
     "page memories", "page changes",
 };
 
@@ -15,6 +16,8 @@ static const char *const WRITES[] = {
     "remember", "edit", "forget", "confirm", "pin", "unpin", "resolve", "undo", "relate",
     "rule edit", "rule confirm",
     "task reopen", "task claim", "task release", "task dismiss",
+    "memory-tool call", "memory-tool create", "memory-tool str_replace", "memory-tool insert",
+    "memory-tool delete", "memory-tool rename",
 };
 // clang-format on
 
