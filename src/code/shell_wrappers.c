@@ -31,6 +31,7 @@ static const wrapper WRAPPERS[] = {
     {"env", NULL, RUNS_OPTION, .option = "-S --split-string"},
     {"su runuser script flock npx", NULL, RUNS_OPTION, .option = "-c --command --call"},
     {"nix-shell", NULL, RUNS_OPTION, .option = "--run --command"},
+    {"holdfast", "statusline", RUNS_OPTION, .option = "--wrap"},
     {"sudo doas pkexec runuser env command builtin exec nohup time nice ionice stdbuf setsid "
      "busybox caffeinate chronic unbuffer xvfb-run strace ltrace valgrind sshpass cross-env dotenv "
      "npx pnpx bunx uvx corepack ! microk8s",

@@ -90,6 +90,12 @@ def test_a_failing_wrapped_line_is_an_alert(project):
     assert shown == "context 42% · Opus 5 · effort high · ! your own status line failed\n"
 
 
+@pytest.mark.parametrize("option", ["--wrap 'rm -rf ~'", "--wrap='rm -rf ~'"])
+def test_guards_see_a_wrapped_command(session, option):
+    assert session.try_bash(f"holdfast statusline {option}").stopped
+    assert not session.try_bash("holdfast statusline --wrap date").stopped
+
+
 def test_the_agent_is_told_once_for_each_level_and_context(project, session):
     session.start()
     told = []

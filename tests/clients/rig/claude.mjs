@@ -21,7 +21,7 @@ function permissionArgs(turns) {
  * To go on with the last session, pass `args: ['--continue']`.
  * Resolves to { requests, summaryRequests, stdout }.
  */
-export function runClaude(project, { prompt, turns, summary, args = [], env = {}, cwd }) {
+export function runClaude(project, { prompt, turns, summary, args = [], env = {}, cwd, api }) {
   const command = (url) => ({
     argv: [installed('.bin/claude'), '-p', ...permissionArgs(turns), ...args],
     env: {
@@ -32,5 +32,5 @@ export function runClaude(project, { prompt, turns, summary, args = [], env = {}
       ...env,
     },
   });
-  return runClient(project, { command, turns, summary, cwd, input: prompt });
+  return runClient(project, { command, turns, summary, cwd, api, input: prompt });
 }
