@@ -4,11 +4,15 @@
 #include "base/file.h"
 #include "base/id.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #define VOID_MARK "void "
 #define KEPT_MS (7 * HF_DAY_MS)
 
 enum {
-    MAX_FILE_BYTES = 64,
+    READING_BYTES = sizeof VOID_MARK "100" - 1,
     FULL = 100
 };
 
@@ -26,29 +30,36 @@ static bool has_place(const hf_req *req) {
     return req->project.store_dir && !hf_empty(req->session) && hf_empty(req->agent);
 }
 
-static const char *stored(hf_req *req) {
-    return has_place(req) ? hf_file_read_text(&req->arena, file(req), MAX_FILE_BYTES) : NULL;
+static hf_str stored(hf_req *req) {
+    const char *text =
+        has_place(req) ? hf_file_read_text(&req->arena, file(req), READING_BYTES) : NULL;
+    return hf_str_trim(hf_str_of(text));
 }
 
-/* A reading that cannot be kept costs only a reminder. */
+/* Readings have one length and overwrite each other, as replacing the file would cost more than
+ * all else in the status line. One that cannot be kept costs only a reminder. */
 static void store(hf_req *req, const char *text) {
-    hf_err ignored;
-    if (hf_file_is_dir(req->project.store_dir) &&
-        hf_dir_make(&req->arena, folder(req), 0700, &ignored) == HF_OK)
-        hf_file_write_unsynced(&req->arena, file(req), hf_str_of(text), 0600, &ignored);
+    mkdir(folder(req), 0700);
+    if (hf_file_lstat(folder(req)).type != HF_FILE_DIR)
+        return;
+    int fd = open(file(req), O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return;
+    hf_file_write_all(fd, hf_str_of(hf_format(&req->arena, "%*s", READING_BYTES, text)));
+    close(fd);
 }
 
 void hf_gauge_write(hf_req *req, int percent) {
-    const char *before = stored(req);
+    hf_str before = stored(req);
     const char *reading = hf_format(&req->arena, "%d", percent);
     const char *voided = hf_format(&req->arena, VOID_MARK "%d", percent);
-    if (has_place(req) && !hf_equal(before, reading) && !hf_equal(before, voided))
+    if (has_place(req) && !hf_str_is(before, reading) && !hf_str_is(before, voided))
         store(req, reading);
 }
 
 int hf_gauge_read(hf_req *req) {
     int64_t percent;
-    bool is_known = hf_str_to_int(hf_str_of(stored(req)), &percent);
+    bool is_known = hf_str_to_int(stored(req), &percent);
     return is_known && percent >= 0 && percent <= FULL ? (int)percent : HF_GAUGE_UNKNOWN;
 }
 

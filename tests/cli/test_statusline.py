@@ -46,7 +46,8 @@ def test_parts_can_be_chosen(project):
     ({"used_percentage": 41.6}, 42), ({"used_percentage": 1e300}, 100),
     ({"used_percentage": None, "current_usage": None, "context_window_size": 200000}, None),
     ({"context_window_size": 1000, "current_usage": {
-        "input_tokens": 10, "cache_read_input_tokens": 200, "cache_creation_input_tokens": 40}}, 25),
+        "input_tokens": 10, "cache_read_input_tokens": 200,
+        "cache_creation_input_tokens": 40}}, 25),
     ({"used_percentage": "many"}, None), ([], None)])
 def test_context_use_in_each_form(project, window, percent):
     result = project.json("statusline", input=payload(project, context_window=window))
@@ -130,6 +131,14 @@ def test_a_reading_finds_the_sessions_project_while_the_store_is_locked(project,
     holder.close()
     assert shown == "context 80% · Opus 5 · effort high\n"
     assert is_reminded(session.ran("ls"))
+
+
+def test_a_reading_is_not_written_through_a_symlink(project, session, tmp_path):
+    session.start()
+    (tmp_path / "outside").mkdir()
+    (project.store / "context").symlink_to(tmp_path / "outside")
+    assert show(project).startswith("context 42%")
+    assert list((tmp_path / "outside").iterdir()) == []
 
 
 @pytest.mark.parametrize("levels, told", [("30%", True), ("", False), ("soon", False)])
