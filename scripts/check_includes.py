@@ -4,8 +4,8 @@ import re
 import sys
 from pathlib import Path
 
-LAYERS = ("base config store code scan journal memory rules tasks brief usage share hooks hosts "
-          "setup ops api mcp net cli").split()
+LAYERS = ("base config store code scan journal memory rules lint tasks brief usage share hooks "
+          "hosts setup ops api mcp net cli").split()
 
 
 def main() -> int:

@@ -14,8 +14,8 @@ enum {
 };
 
 static const hf_config_key *const KEY_TABLES[] = {
-    hf_session_keys, hf_guard_keys,  hf_rule_keys,   hf_index_keys, hf_gate_keys,
-    hf_task_keys,    hf_memory_keys, hf_recall_keys, hf_usage_keys, hf_share_keys,
+    hf_session_keys, hf_guard_keys,  hf_rule_keys,  hf_index_keys, hf_gate_keys, hf_task_keys,
+    hf_memory_keys,  hf_recall_keys, hf_usage_keys, hf_share_keys, hf_lint_keys,
 };
 
 typedef struct {

@@ -34,6 +34,7 @@ typedef struct {
 extern const hf_config_key hf_session_keys[];
 extern const hf_config_key hf_guard_keys[];
 extern const hf_config_key hf_rule_keys[];
+extern const hf_config_key hf_lint_keys[];
 extern const hf_config_key hf_index_keys[];
 extern const hf_config_key hf_gate_keys[];
 extern const hf_config_key hf_task_keys[];

@@ -90,6 +90,7 @@ extern const hf_op hf_memory_tool_ops[];
 extern const hf_op hf_upkeep_ops[];
 extern const hf_op hf_rule_ops[];
 extern const hf_op hf_guard_ops[];
+extern const hf_op hf_lint_ops[];
 extern const hf_op hf_code_ops[];
 extern const hf_op hf_gate_ops[];
 extern const hf_op hf_task_ops[];
