@@ -164,7 +164,13 @@ const char *hf_import_rule(hf_importer *import, const hf_rule *rule) {
 hf_str hf_import_decode(hf_arena *arena, hf_str bytes) {
     hf_str text = bytes;
     bool is_utf16 = hf_utf16_has_mark(bytes) && hf_utf16_decode(arena, bytes, &text);
-    return hf_str_skip_bom(is_utf16 ? text : bytes);
+    text = hf_str_skip_bom(is_utf16 ? text : bytes);
+    if (text.len == 0 || memchr(text.ptr, '\n', text.len) || !memchr(text.ptr, '\r', text.len))
+        return text;
+    char *copy = hf_str_copy(arena, text);
+    for (size_t i = 0; i < text.len; i++)
+        copy[i] = (char)(copy[i] == '\r' ? '\n' : copy[i]);
+    return (hf_str){copy, text.len};
 }
 
 hf_str hf_import_open(hf_importer *import, hf_arena *arena, const char *path) {

@@ -52,7 +52,8 @@ const char *hf_import_rule(hf_importer *import, const hf_rule *rule);
 /* Notes a line of the current file that was left out. */
 void hf_import_reject(hf_importer *import, size_t line, const char *message);
 
-/* `bytes` in UTF-8 if they are UTF-16, and without a byte order mark. */
+/* `bytes` in UTF-8 if they are UTF-16, without a byte order mark, and with LF if lines end in CR.
+ */
 hf_str hf_import_decode(hf_arena *arena, hf_str bytes);
 
 /* Makes `path` the current file and reads it. One that cannot be read is noted, and empty. */

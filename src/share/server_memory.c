@@ -20,11 +20,13 @@ static bool is_graph_row(const hf_json *row) {
     return (is_entity(row) || is_relation(row)) && !hf_json_get(row, "text");
 }
 
-/* What `read_graph` answers, saved to a file: how people take a copy of a store they cannot find.
+/* What `read_graph` answers, saved to a file, or the lines made into one array.
  */
 static const hf_json *whole_graph(hf_arena *arena, hf_str content) {
     hf_err ignored;
     const hf_json *graph = content.ptr ? hf_json_parse(arena, content, &ignored) : NULL;
+    if (is_graph_row(hf_json_at(graph, 0)))
+        return graph;
     return hf_json_get(graph, "entities") && hf_json_get(graph, "relations") ? graph : NULL;
 }
 
@@ -85,6 +87,7 @@ static hf_status read_all(hf_importer *import) {
     const hf_json *graph = whole_graph(&import->req->arena, import->content);
     if (!graph)
         return hf_import_rows(import, read_row);
+    read_list(import, graph, read_row);
     read_list(import, hf_json_get(graph, "entities"), read_entity);
     read_list(import, hf_json_get(graph, "relations"), read_relation);
     return hf_db_status(import->db);

@@ -11,6 +11,7 @@
 
 enum {
     UUID_LENGTH = 36,
+    MAX_ITEM_BYTES = 64 * 1024,
     DAILY_NAME_LENGTH = sizeof "2026-03-09.md" - 1
 };
 
@@ -50,14 +51,43 @@ static int64_t end_of(const hf_json *items, size_t index, int64_t from_ms) {
     return from_ms;
 }
 
+/* The file is written indented, so in one that was cut off or badly merged, each item that still
+ * parses starts a line. */
+static const hf_json *salvage_items(hf_importer *import, hf_arena *scratch, hf_str rest) {
+    hf_json *items = hf_json_array(scratch);
+    const char *read_until = rest.ptr;
+    hf_str line;
+    for (size_t number = 1; hf_str_next_line(&rest, &line); number++) {
+        line = hf_str_trim(line);
+        json_tokener *parser =
+            hf_str_starts(line, "{") && line.ptr >= read_until ? json_tokener_new() : NULL;
+        if (!parser)
+            continue;
+        size_t length = HF_MIN((size_t)(rest.ptr + rest.len - line.ptr), MAX_ITEM_BYTES);
+        hf_json *item = json_tokener_parse_ex(parser, line.ptr, (int)length);
+        if (item) {
+            hf_json_push(items, hf_json_own(scratch, item));
+            read_until = line.ptr + json_tokener_get_parse_end(parser);
+        } else {
+            hf_import_reject(import, number, "the item that starts here is not valid JSON");
+        }
+        json_tokener_free(parser);
+    }
+    return items;
+}
+
 static void read_topic(hf_importer *import, hf_arena *scratch, const char *topic, hf_str content) {
     hf_err err = {.message = "not a JSON array"};
     if (hf_str_trim(content).len == 0)
         return;
-    const hf_json *items =
-        hf_json_parse(scratch, hf_str_of(hf_text_repair(scratch, content)), &err);
-    if (!json_object_is_type(items, json_type_array))
-        hf_import_reject(import, 0, err.message);
+    content = hf_str_of(hf_text_repair(scratch, content));
+    const hf_json *items = hf_json_parse(scratch, content, &err);
+    if (!json_object_is_type(items, json_type_array)) {
+        size_t bad = import->bad;
+        items = salvage_items(import, scratch, content);
+        if (import->bad == bad)
+            hf_import_reject(import, 0, err.message);
+    }
     for (size_t i = 0; i < hf_json_count(items); i++) {
         const hf_json *item = hf_json_at(items, i);
         hf_memory memory = {.text = hf_json_text(item, "fact"),

@@ -139,6 +139,22 @@ def test_a_later_import_ends_what_the_old_tool_has_superseded(project):
     assert listed(project) == {}
 
 
+def test_the_sound_items_of_a_damaged_topic_are_kept(project):
+    items = json.dumps([{"fact": f"Fact {n}", "more": [{"a": 1}]} for n in range(4)], indent=2)
+    project.write("m/areas/topics/db/items.json", items.replace('"Fact 1"', "<<<<<<<")[:-2])
+    project.write("m/MEMORY.md", "# Title\r- One\r- Two\r")
+    assert project.json("import", "m")["problems"][0]["line"] == 10
+    assert set(listed(project)) == {"Fact 0", "Fact 2", "Fact 3", "One", "Two"}
+
+
+@pytest.mark.parametrize("as_array", [False, True])
+def test_a_graph_saved_as_one_json_value(project, as_array):
+    entity = {"type": "entity", "name": "api", "entityType": "app", "observations": ["Is slow"]}
+    graph = [entity] if as_array else {"entities": [entity], "relations": []}
+    project.run("import", project.write("graph.json", json.dumps(graph, indent=2)))
+    assert set(listed(project)) == {"api (app)", "Is slow"}
+
+
 def test_world_model_gives_four_rules_and_its_facts_with_their_validity(project, session):
     project.write("src/fares.py", "def quote_fare(zone):\n    return 250 * zone\n")
     project.write("src/gate.py", "def scan():\n    pass\n")

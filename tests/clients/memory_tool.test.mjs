@@ -66,8 +66,8 @@ test('the example stores what the model writes, and passes errors on', async (t)
   const results = [];
   const model = http.createServer(async (request, response) => {
     const { messages } = await json(request);
-    if (messages.length > 1) results.push(messages.at(-1).content[0]);
-    const isDone = results.length === 2;
+    results.push(...[messages.at(-1).content].flat().filter((part) => part.type === 'tool_result'));
+    const isDone = results.length >= 2;
     const block = isDone ? { type: 'text', text: 'Noted.' } : { type: 'tool_use', id: `t${results.length}`, name: 'memory', input: create };
     response.setHeader('content-type', 'application/json');
     response.end(JSON.stringify({ type: 'message', role: 'assistant', content: [block], usage: {},
@@ -77,7 +77,8 @@ test('the example stores what the model writes, and passes errors on', async (t)
   t.after(() => model.close());
   const env = { ...project.env, PATH: `${path.dirname(HOLDFAST)}:${project.env.PATH}`, ANTHROPIC_API_KEY: 'none',
     ANTHROPIC_BASE_URL: `http://127.0.0.1:${model.address().port}` };
-  const { stdout } = await promisify(execFile)(process.execPath, ['memory_tool.mjs', 'mock', 'Hello'], { cwd: project.root, env });
+  const { stdout } = await promisify(execFile)(process.execPath, ['memory_tool.mjs', 'mock', 'Hello'],
+    { cwd: project.root, env, timeout: 60_000 });
   assert.equal(stdout, 'Noted.\n');
   assert.equal(results[0].content, 'File created successfully at: /memories/ship.md');
   assert.match(results[1].content, /already exists/);
