@@ -40,6 +40,8 @@ def test_it_shows_the_session_and_creates_nothing(project):
 def test_parts_can_be_chosen(project):
     project.configure("[statusline]\nshow = cost, context, alerts, wether\n")
     assert show(project).startswith("$1.50 · context 42% · ! statusline.show has 'wether'")
+    project.configure("[statusline]\nshow =\n")
+    assert show(project) == ""
 
 
 @pytest.mark.parametrize("window, percent", [

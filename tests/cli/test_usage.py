@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from http_rig import READ_TOKEN, Server
 from transcripts import answer, append, folder
 
 MILLION = 1_000_000
@@ -200,3 +201,14 @@ def test_it_works_without_a_home(project):
     append(project, answer(5))
     del project.env["HOME"], project.env["HOLDFAST_HOME"]
     assert totals(project, "--transcripts", folder(project))[0] == 5
+
+
+def test_a_read_token_gets_fresh_counts_and_stores_none(project):
+    deleted = append(project, answer(100), name="shop/old.jsonl")
+    project.run("usage")
+    deleted.unlink()
+    append(project, answer(5))
+    with Server(project, "serve") as server:
+        assert server.api("usage", READ_TOKEN)["input_tokens"] == 105
+        server.api("usage", status=400, transcripts=str(folder(project)))
+    assert project.json("usage")["bytes_read"] > 0
