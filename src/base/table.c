@@ -8,7 +8,8 @@ void hf_table_add(hf_table *table, const char *const *cells, size_t count) {
     assert(table->columns == 0 || table->columns == count);
     table->columns = count;
     for (size_t i = 0; i < count; i++) {
-        hf_str cell = hf_str_of(cells[i]);
+        /* Control characters would be dropped later, and so must not count as width. */
+        hf_str cell = hf_str_of(hf_text_printable(table->arena, hf_str_of(cells[i])));
         hf_strings_add(table->arena, &table->cells, hf_text_one_line(table->arena, cell, cell.len));
     }
 }

@@ -199,6 +199,14 @@ const char *hf_text_nearest(const char *word, const hf_strings *candidates) {
     return nearest;
 }
 
+const char *hf_text_hint(hf_arena *arena, const char *word, const hf_strings *candidates) {
+    const char *meant = hf_text_nearest(word, candidates);
+    for (size_t i = 0; i < candidates->count && !meant && word[0]; i++)
+        if (hf_starts(candidates->items[i], word))
+            meant = candidates->items[i];
+    return meant ? hf_format(arena, "; did you mean '%s'?", meant) : "";
+}
+
 const char *hf_plural(size_t count) {
     return count == 1 ? "" : "s";
 }

@@ -38,5 +38,8 @@ size_t hf_text_distance(hf_str a, hf_str b);
 /* The candidate that `word` is most likely a typo of, or NULL. */
 const char *hf_text_nearest(const char *word, const hf_strings *candidates);
 
+/* "; did you mean 'x'?" for a typo or the start of a candidate; else "". */
+const char *hf_text_hint(hf_arena *arena, const char *word, const hf_strings *candidates);
+
 /* "s" unless `count` is 1. */
 const char *hf_plural(size_t count);

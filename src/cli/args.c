@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/complete.h"
 #include "cli/manual.h"
+#include "cli/suggest.h"
 
 enum {
     MAX_STDIN_BYTES = 16 << 20
@@ -92,9 +93,7 @@ const char *hf_option_name(hf_arena *arena, const hf_param *param) {
     return option;
 }
 
-static hf_status fail_unknown(parser *in, const char *what, const char *word,
-                              const hf_strings *known) {
-    const char *nearest = hf_text_nearest(word, known);
+static hf_status fail_unknown(parser *in, const char *what, const char *word, const char *nearest) {
     if (nearest)
         return hf_fail(in->err, HF_ERR_USAGE, "unknown %s '%s'; did you mean '%s'?", what, word,
                        nearest);
@@ -158,11 +157,11 @@ static hf_status take_command(parser *in) {
     if (members.count > 0 && !*in->next)
         return HF_OK;
     if (members.count > 0)
-        return fail_unknown(in, hf_format(in->arena, "%scommand", prefix), *in->next, &members);
-    hf_strings commands = hf_command_words_after(in->arena, "");
+        return fail_unknown(in, hf_format(in->arena, "%scommand", prefix), *in->next,
+                            hf_suggest_command(in->arena, prefix, *in->next));
     const char *word = line->family;
     line->family = NULL;
-    return fail_unknown(in, "command", word, &commands);
+    return fail_unknown(in, "command", word, hf_suggest_command(in->arena, "", word));
 }
 
 static void set_value(const parser *in, const hf_param *param, const char *value) {
@@ -195,7 +194,10 @@ static hf_status take_option(parser *in) {
             return hf_fail(in->err, HF_ERR_USAGE, "%s needs a value", option);
         return HF_OK;
     }
-    return fail_unknown(in, "option", hf_str_copy(in->arena, name), &known);
+    hf_strings_add(in->arena, &known, "--json");
+    hf_strings_add(in->arena, &known, "--help");
+    const char *word = hf_str_copy(in->arena, name);
+    return fail_unknown(in, "option", word, hf_suggest_option(in->arena, word, &known));
 }
 
 /* Text such as "--force is banned" or "-5 degrees" is an argument, not an option. */

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/args.h"
 #include "cli/help.h"
+#include "cli/terminal.h"
 #include "hosts/hook_process.h"
 #include "mcp/server.h"
 #include "net/net.h"
@@ -16,7 +17,8 @@
 
 enum {
     EXIT_USAGE = 2,
-    STDOUT = 1
+    STDOUT = 1,
+    STDERR = 2
 };
 
 /* What agents put in the environment of the commands that they run. */
@@ -83,11 +85,12 @@ static int show_help(hf_arena *arena, const hf_command_line *line) {
     else
         hf_help_list(&page, line->family);
     if (!line->wants_help && !line->wants_version) {
-        fputs(hf_buf_text(&page), stderr);
+        hf_file_write_all(STDERR, hf_terminal_dress(arena, STDERR, "help", hf_buf_str(&page)));
         return EXIT_USAGE;
     }
     if (!line->wants_json)
-        return print_output(arena, hf_buf_str(&page), EXIT_SUCCESS);
+        return print_output(arena, hf_terminal_dress(arena, STDOUT, "help", hf_buf_str(&page)),
+                            EXIT_SUCCESS);
     hf_json *result = hf_json_object(arena);
     hf_json_set_text(result, "version", HF_VERSION);
     if (!line->wants_version)
@@ -110,8 +113,11 @@ static int run_operation(hf_req *req, const hf_command_line *line) {
     hf_call call = {
         .req = req, .front = HF_FRONT_CLI, .wants_json = line->wants_json, .args = line->args};
     hf_status status = open_request(req, line->dir);
+    hf_progress_line progress = {0};
+    hf_progress_line_start(&progress, req);
     if (status == HF_OK)
         status = hf_op_run(line->op, &call);
+    hf_progress_line_clear(&progress);
     print_messages(arena, hf_buf_text(&call.notes));
     if (status != HF_OK) {
         req->err.status = status;
@@ -122,7 +128,8 @@ static int run_operation(hf_req *req, const hf_command_line *line) {
         return print_json(arena, call.result, exit_status);
     hf_str text = hf_buf_str(&call.text);
     if (!(line->op->flags & HF_OP_RAW_TEXT))
-        text = hf_str_of(hf_text_printable(arena, text));
+        text = hf_terminal_dress(arena, STDOUT, line->op->name,
+                                 hf_str_of(hf_text_printable(arena, text)));
     return print_output(arena, text, exit_status);
 }
 

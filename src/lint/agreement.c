@@ -154,7 +154,9 @@ void hf_lint_check_rules(hf_lint *lint, const hf_document *document) {
         if (at == document->statements.count || (lint->db && hf_rule_twin(req, lint->db, rule).id))
             continue;
         next = at;
-        if (!hf_lint_is_instruction(lint, document, &document->statements.items[at]))
+        /* "Do not simplify this" bans no word: banned code is in backticks. */
+        bool bans_prose = hf_json_get(rule->matcher, "content") && !hf_contains(rule->text, "`");
+        if (bans_prose || !hf_lint_is_instruction(lint, document, &document->statements.items[at]))
             continue;
         hf_lint_report(lint, document, document->statements.items[at].line, HF_LINT_ENFORCEABLE,
                        "\"%s\" could be enforced: holdfast rule import %s",

@@ -35,7 +35,11 @@ static bool was_ours(hf_lint *lint, hf_str spelled, const char *path) {
     if (!is_file && !is_folder)
         return slash && !may_be_route && hf_tree_once_had(req, path) &&
                hf_file_is_dir(hf_path_join(&req->arena, req->project.root, top));
-    return (hf_tree_has(req, top) && (is_file || !may_be_route)) || hf_tree_once_had(req, path);
+    const char *parent =
+        hf_str_copy(&req->arena, hf_str_slice(hf_str_of(path), 0,
+                                              slash ? (size_t)(strrchr(path, '/') - path) : 0));
+    bool has_place = is_file ? hf_tree_has(req, top) : !may_be_route && hf_tree_has(req, parent);
+    return has_place || hf_tree_once_had(req, path);
 }
 
 static void report(hf_lint *lint, const hf_document *document, int line, const char *path) {

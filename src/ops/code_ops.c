@@ -1,15 +1,11 @@
 /* `index`, and the questions that the code graph answers. */
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
 #include "base/text.h"
 #include "ops/code_answers.h"
 #include "rules/bugs/learn.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <unistd.h>
 
 enum {
     MAX_SEARCHED = 200,
@@ -17,27 +13,8 @@ enum {
     PARSE_TIMEOUT_MS = 10000
 };
 
-/* On a terminal one line is rewritten; a log gets a line every few seconds. */
-static void show_progress(size_t done, size_t total) {
-    static int64_t next_ms;
-    static bool is_shown;
-    bool rewrites = hf_process_has_terminal(STDERR_FILENO);
-    int64_t now_ms = hf_clock_monotonic_ms();
-    if (done == total) {
-        fputs(is_shown && rewrites ? "\r\033[K" : "", stderr);
-    } else if (now_ms >= next_ms) {
-        if (next_ms > 0)
-            fprintf(stderr, "%sIndexing: %zu of %zu files%s", rewrites ? "\r" : "", done, total,
-                    rewrites ? "" : "\n");
-        is_shown = next_ms > 0;
-        next_ms = now_ms + (rewrites ? 100 : 3000);
-    }
-}
-
 static hf_status update(hf_call *call, bool rebuild, hf_graph **graph, hf_index_changes *changes) {
-    hf_index_options options = {
-        .rebuild = rebuild, .report_progress = call->front == HF_FRONT_CLI ? show_progress : NULL};
-    return hf_graph_update(call->req, options, graph, changes);
+    return hf_graph_update(call->req, (hf_index_options){.rebuild = rebuild}, graph, changes);
 }
 
 static hf_status build_index(hf_call *call) {

@@ -39,8 +39,10 @@ static hf_status show_config(hf_call *call) {
     hf_json *rows = hf_json_set_array(call->result, "settings");
     hf_settings all = hf_config_all(&req->config);
     hf_str section = {0};
+    hf_strings names = {0};
     for (size_t i = 0; i < all.count; i++) {
         const hf_setting *setting = &all.items[i];
+        hf_strings_add(&req->arena, &names, setting->name);
         if (wanted && !hf_equal(wanted, setting->name))
             continue;
         hf_json *row = hf_json_push_object(rows);
@@ -54,8 +56,9 @@ static hf_status show_config(hf_call *call) {
             print_setting(call, setting, &section);
     }
     if (hf_json_count(rows) == 0)
-        return hf_fail(&req->err, HF_ERR_NOT_FOUND, "no key '%s'; 'holdfast config' lists the keys",
-                       wanted);
+        return hf_fail(&req->err, HF_ERR_NOT_FOUND,
+                       "no key '%s'; 'holdfast config' lists the keys%s", wanted,
+                       hf_text_hint(&req->arena, wanted, &names));
     hf_json_set_strings(call->result, "problems", &req->config.problems);
     call->found_fault = req->config.problems.count > 0;
     return HF_OK;

@@ -171,10 +171,10 @@ static void list_changes(hf_call *call, hf_audit_entries entries, bool with_text
         hf_json_set_text(row, "action", entry->action);
         hf_json_set_text(row, "id", entry->subject);
         hf_json_set_text(row, "detail", entry->detail);
-        hf_buf_printf(&call->text, "%s  %-6s %-17s %s %s\n", hf_time_local(entry->at_ms).text,
+        hf_buf_printf(&call->text, "%s  %-6s  %-16s  %-8s%s%s\n", hf_time_local(entry->at_ms).text,
                       hf_origin_name(entry->actor), entry->action,
-                      hf_id_short(arena, hf_or(entry->subject, "")),
-                      with_text ? hf_or(entry->detail, "") : "");
+                      hf_id_short(arena, hf_or(entry->subject, "")), with_text ? "  " : "",
+                      with_text ? hf_text_one_line(arena, hf_str_of(entry->detail), SIZE_MAX) : "");
     }
     if (entries.count == 0)
         hf_buf_puts(&call->text, "No changes.\n");

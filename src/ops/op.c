@@ -81,9 +81,12 @@ static const char *wanted_instead(const hf_call *call, const hf_param *param, hf
             return "a string";
         break;
     }
+    hf_arena *arena = &call->req->arena;
+    hf_strings choices = hf_strings_split(arena, hf_str_of(param->choices), ' ');
     for (size_t i = 0; param->choices && i < texts.count; i++)
-        if (!hf_str_among(hf_str_of(texts.items[i]), param->choices))
-            return hf_format(&call->req->arena, "one of: %s", param->choices);
+        if (!hf_strings_contain(&choices, texts.items[i]))
+            return hf_format(arena, "one of: %s%s", param->choices,
+                             hf_text_hint(arena, texts.items[i], &choices));
     return NULL;
 }
 

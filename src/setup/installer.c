@@ -1,6 +1,7 @@
 #include "setup/installer.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "setup/program.h"
 #include "setup/tracking.h"
 
@@ -23,8 +24,8 @@ const hf_installer *hf_installer_find(hf_arena *arena, const char *name, hf_err 
             return INSTALLERS[i];
         hf_strings_add(arena, &names, INSTALLERS[i]->name);
     }
-    hf_fail(err, HF_ERR_USAGE, "cannot set up the host '%s'; use one of: %s", name,
-            hf_strings_join(arena, &names, ", "));
+    hf_fail(err, HF_ERR_USAGE, "cannot set up the host '%s'; use one of: %s%s", name,
+            hf_strings_join(arena, &names, ", "), hf_text_hint(arena, name, &names));
     return NULL;
 }
 

@@ -9,6 +9,7 @@
 #include "memory/remember.h"
 #include "rules/exchange.h"
 #include "scan/redact.h"
+#include "store/progress.h"
 #include "tasks/file/utf16.h"
 
 #include <string.h>
@@ -196,6 +197,8 @@ hf_status hf_import_rows(hf_importer *import, hf_row_reader *read) {
     hf_str rest = import->content;
     hf_str line;
     for (size_t number = 1; hf_str_next_line(&rest, &line); number++) {
+        hf_progress_report(import->req, "Importing", import->content.len - rest.len,
+                           import->content.len);
         if (hf_str_trim(line).len == 0)
             continue;
         hf_arena scratch = {0};

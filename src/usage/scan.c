@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "store/progress.h"
 #include "usage/transcript.h"
 
 #include <stdio.h>
@@ -246,6 +247,7 @@ void hf_counts_scan(hf_counts *counts, bool keeps_history) {
         if (!file->is_unchanged)
             count_file(counts, file);
         counts->broken_lines += file->broken_lines;
+        hf_progress_report(counts->req, "Reading transcripts", i + 1, found.count);
     }
     counts->files = (int64_t)found.count;
 }

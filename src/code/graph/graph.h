@@ -16,7 +16,6 @@ hf_graph *hf_graph_open(hf_req *req);
 typedef struct {
     bool rebuild;
     size_t max_bytes; /* With more to parse it does nothing, and fails with HF_ERR_BUSY; 0: any. */
-    void (*report_progress)(size_t done, size_t total); /* May be NULL. */
 } hf_index_options;
 
 typedef struct {

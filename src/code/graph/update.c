@@ -7,6 +7,7 @@
 #include "code/graph/codec.h"
 #include "code/graph/index.h"
 #include "code/graph/worktree.h"
+#include "store/progress.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -95,8 +96,7 @@ static void write_entry(update *work, const hf_index_entry *entry, bool has_chan
     }
     if (hf_db_status(graph->db) != HF_OK)
         work->next = work->jobs.count;
-    if (work->options.report_progress)
-        work->options.report_progress(work->done, work->jobs.count);
+    hf_progress_report(graph->req, "Indexing", work->done, work->jobs.count);
 }
 
 static void *take_jobs(void *context) {

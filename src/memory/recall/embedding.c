@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "memory/recall/user_command.h"
 #include "scan/redact.h"
+#include "store/progress.h"
 
 #include <math.h>
 #include <string.h>
@@ -142,6 +143,7 @@ hf_status hf_embed_missing(hf_req *req, hf_db *db, size_t *count) {
         hf_arena_release(&scratch);
         HF_CHECK(hf_db_end(cache, vectors ? HF_OK : req->err.status));
         *count += size;
+        hf_progress_report(req, "Embedding", start + size, missing.count);
     }
     return hf_db_status(db);
 }

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/regex.h"
 #include "store/git.h"
+#include "store/progress.h"
 #include "store/schema.h"
 
 enum {
@@ -137,8 +138,11 @@ static size_t scan(hf_req *req, hf_db *db, int64_t commits, const char *known) {
     log = hf_str_from(log, 1);
     hf_regex *is_no_bug = hf_regex_builtin(arena, NO_BUG_SUBJECT, HF_REGEX_NOCASE);
     size_t added = 0;
-    while (log.len > 0 && hf_req_time_left_ms(req) > RESERVE_MS)
+    size_t total = log.len;
+    while (log.len > 0 && hf_req_time_left_ms(req) > RESERVE_MS) {
         added += learn_commit(req, db, &log, is_fix, is_no_bug);
+        hf_progress_report(req, "Reading fixes", total - log.len, total);
+    }
     return added;
 }
 
