@@ -5,11 +5,15 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/regex.h"
 #include "code/anchor.h"
 #include "rules/bugs/fix.h"
 #include "rules/instructions.h"
 #include "share/corrections.h"
 #include "share/foreign_db.h"
+#include "share/memory_files.h"
+
+#include <string.h>
 
 static const char DATABASES[] = "facts.db constraints.db decisions.db annotations.db";
 static const char JSON_COLUMNS[] = "examples agent_proposal human_correction";
@@ -50,8 +54,9 @@ static int64_t time_at(const hf_json *row, const char *column) {
 
 static const char *add(hf_importer *import, const hf_json *row, hf_memory memory) {
     hf_arena *arena = &import->req->arena;
-    memory.key = hf_json_text(row, "id");
-    const char *identity = hf_format(arena, "%s %s", hf_or(memory.key, ""), memory.text);
+    const char *own_id = hf_json_text(row, "id");
+    memory.key = hf_or(memory.key, own_id);
+    const char *identity = hf_format(arena, "%s %s", hf_or(own_id, ""), memory.text);
     return hf_import_statement(import, arena, memory, identity);
 }
 
@@ -108,12 +113,50 @@ static void set_validity(const hf_json *fact, int64_t now_ms, hf_memory *memory)
         memory->state = HF_MEMORY_SUPERSEDED;
 }
 
+/* Seeding writes a fact for each symbol and file, and ingesting one for each pull request. */
+static bool is_bookkeeping(hf_req *req, const char *text) {
+    hf_regex **pattern = hf_req_cache(req, DATABASES, sizeof *pattern);
+    if (!*pattern)
+        *pattern =
+            hf_regex_builtin(&req->arena,
+                             "^(?:(?:api|class|file|function|package) \\S+(?: \\S+)? exists in .+"
+                             "|File .+ seeded with \\d+ entities"
+                             "|PR #\\d+ review comments ingested from \\S+)$",
+                             0);
+    return hf_regex_test(*pattern, hf_str_of(text));
+}
+
+/* The evidence "memory:PATH" marks a whole file of its memory-tool backend. */
+static const char *memory_file_of(hf_importer *import, const hf_json *fact) {
+    const char *evidence = hf_json_text(fact, "evidence_path");
+    if (!hf_starts(evidence, "memory:"))
+        return NULL;
+    const char *given = evidence + strlen("memory:");
+    return hf_memory_path_check(
+        import->req, hf_starts(given, HF_MEMORY_FILE_ROOT "/")
+                         ? given
+                         : hf_format(&import->req->arena, HF_MEMORY_FILE_ROOT "/%s", given));
+}
+
 static const char *read_fact(hf_importer *import, const hf_json *fact) {
     hf_req *req = import->req;
     hf_memory memory = {.text = hf_json_text(fact, "fact_text"), .kind = kind_of(fact)};
     if (hf_empty(memory.text))
         return "the fact has no text";
+    if (is_bookkeeping(req, memory.text))
+        return NULL;
     set_validity(fact, req->now_ms, &memory);
+    memory.key = memory_file_of(import, fact);
+    memory.topic = memory.key ? HF_MEMORY_FILE_TOPIC : NULL;
+    /* It notes the same thing again at each edit. */
+    if (memory.state == HF_MEMORY_ACTIVE && !memory.key &&
+        !hf_map_mark(
+            &req->arena, &import->repeats,
+            hf_str_of(hf_format(&req->arena, "%s %s",
+                                hf_or(hf_json_text(fact, "evidence_path"), ""), memory.text)))) {
+        import->known++;
+        return NULL;
+    }
     const char *id = add(import, fact, memory);
     if (!id || memory.state != HF_MEMORY_ACTIVE || import->db == req->opened_user_db)
         return NULL;

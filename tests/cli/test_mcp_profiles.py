@@ -102,12 +102,13 @@ def test_the_graph_is_made_of_memories_and_keeps_the_users(project):
     ("tmf_callers", "charge", "caller", ["src/shop.py:checkout"]),
     ("tmf_readers", "RATE", "reader", ["src/billing.py:Fare.total", "src/billing.py:charge"]),
     ("tmf_writers", "RATE", "writer", ["src/billing.py:reset"]),
-    ("tmf_subtypes", "Fare", "subtype", ["src/billing.py:NightFare"]),
+    ("tmf_subtypes", "Fare", "child", ["src/billing.py:NightFare"]),
 ])
 def test_tmf_lists_a_symbols_users(tmf, tool, name, role, expected):
     answer = tmf(tool, qualname=name)
-    assert [row[role + "_id"] for row in answer[role + "s"]] == expected
-    assert tmf(tool, claim_id=answer["node_id"])[role + "s"] == answer[role + "s"]
+    field = tool.removeprefix("tmf_")
+    assert [row[role + "_id"] for row in answer[field]] == expected
+    assert tmf(tool, claim_id=answer["node_id"])[field] == answer[field]
 
 
 def test_tmf_says_when_a_name_is_unknown_or_ambiguous(project, tmf):
@@ -132,9 +133,20 @@ def test_tmf_claims_are_symbols_and_memories_that_go_stale(project, tmf):
     assert tmf("tmf_status")["freshness_sample"]["stale"] == 1
     short = tmf.text("tmf_context", question="charge checkout reset", max_chars=1200)
     assert len(short) <= 1200 and json.loads(short)["truncated"] and json.loads(short)["relations"]
-    hops = tmf("tmf_fragment", entry="checkout", relations=["calls"], hop_limit=1,
-               boundary_types=[])["verified_hops"]
-    assert [hop["target"] for hop in hops] == ["src/billing.py:charge"]
+
+
+def test_a_fragment_follows_the_relations_asked_for_up_to_its_bounds(tmf):
+    def walk(**arguments):
+        answer = tmf("tmf_fragment", **{"entry": "checkout", "hop_limit": 4, "boundary_types": [],
+                                        "relations": ["calls", "reads"], **arguments})
+        return [hop["relation_kind"] for hop in answer["verified_hops"]], answer["stop_reason"]
+
+    assert walk() == (["calls", "reads", "reads"], "frontier_exhausted")
+    assert walk(relations=["calls"]) == (["calls"], "frontier_exhausted")
+    assert walk(boundary_types=["declaration"]) == (["calls", "reads"], "frontier_exhausted")
+    assert walk(hop_limit=1) == (["calls"], "hop_limit")
+    assert walk(max_nodes=2) == (["calls"], "max_nodes")
+    assert walk(entry="nothing") == ([], "entry_missing")
 
 
 def test_a_correction_becomes_a_rule_that_hooks_apply(project, session, world):
@@ -195,7 +207,7 @@ def test_a_files_risk_comes_from_its_bugs_failures_and_neighbours(project, world
         {"name": "test_night", "passed": False}, {"name": "test_day", "passed": True}])
     assert outcome == {"outcomes_recorded": 2, "failures_linked": 1}
     assert world("get_related_bugs", file_path=path)["bugs"][0]["critical_regions"] == [
-        {"file": path, "lines": [11]}]
+        {"file": path, "lines": "11"}]
     assert world("predict_regression", file_path=path)["factors"] == {
         "past_bugs": 1, "recent_test_failures": 1, "constraint_violations": 0,
         "co_edit_blast_radius": 1}
@@ -220,7 +232,7 @@ def test_compactions_and_transcripts_of_hooks_and_of_callers(project, world):
     assert (entries[0], entries[1]["session_id"]) == (told, session.id)
     assert "night fares" in world("get_injection_context", event_type="PostCompact")["injection"]
     found = world("recall_transcript_range", session_id=session.id, line_start=2, line_end=2)
-    assert (found["lines"], found["total_lines"]) == ([{"n": 2}], 3)
+    assert (found["lines"], found["total_lines"]) == ([{"n": 2, "_line": 2}], 3)
 
 
 def test_instruction_files_and_other_projects_are_read(project, world, tmp_path):

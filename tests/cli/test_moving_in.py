@@ -193,6 +193,20 @@ def test_a_world_model_that_is_running_and_has_an_old_schema(project):
         "Only in the log": "2026-05-01T10:00:00Z"}
 
 
+def test_world_model_bookkeeping_is_left_and_its_memory_files_come_along(project):
+    db = sqlite3.connect(project.write("wm/facts.db", ""))
+    db.execute("CREATE TABLE facts (id, fact_text, evidence_path)")
+    db.executemany("INSERT INTO facts VALUES (hex(randomblob(8)), ?, ?)", [
+        ("function quote_fare exists in src/a.py", "src/a.py"),
+        ("File src/a.py seeded with 2 entities", "src/a.py"),
+        ("PR #7 review comments ingested from a/b", "github:a/b/pull/7"),
+        ("A race exists in the scanner", "a"), ("A race exists in the scanner", "a"),
+        ("Ship on Friday", "memory:/memories/plan.md")])
+    db.commit()
+    assert project.json("import", "wm")["imported"] == 2
+    assert "Friday" in project.run("memory-tool", "view", "/memories/plan.md").stdout
+
+
 def test_auto_memory_skips_its_index_and_keeps_a_file_whole(project):
     folder = claude_folder(project)
     (folder / "memory" / "MEMORY.md").write_text(

@@ -3,7 +3,6 @@
 
 #include "base/map.h"
 #include "base/text.h"
-#include "code/graph/fragment.h"
 #include "mcp/peers/tmf_claims.h"
 #include "memory/evidence.h"
 #include "memory/health.h"
@@ -17,18 +16,8 @@ enum {
     CONTEXT_CLAIMS = 12,
     DEFAULT_CHARS = 3000,
     MAX_CANDIDATES = 20,
-    MAX_CODE_BYTES = 16000,
-    MAX_NODES = 64,
-    MAX_EDGES = 128
+    MAX_CODE_BYTES = 16000
 };
-
-/* Dynamic dispatch and reflection leave no edge, so no answer claims to be complete. */
-static const char COVERAGE[] = "partial";
-
-static hf_status current_graph(hf_call *call, hf_graph **graph) {
-    hf_index_changes changes;
-    return hf_graph_update(call->req, (hf_index_options){0}, graph, &changes);
-}
 
 static void set_fallbacks(hf_call *call, const hf_json *claims) {
     hf_strings paths = {0};
@@ -43,10 +32,10 @@ static void set_fallbacks(hf_call *call, const hf_json *claims) {
 
 static hf_status search(hf_call *call, const char *argument, size_t limit) {
     hf_graph *graph = NULL;
-    HF_CHECK(current_graph(call, &graph));
+    HF_CHECK(hf_tmf_graph(call, &graph));
     hf_peer_copy(call->result, argument, call->args, argument);
     hf_json_set_text(call->result, "view", "thin");
-    hf_json_set_text(call->result, "coverage", COVERAGE);
+    hf_json_set_text(call->result, "coverage", HF_TMF_COVERAGE);
     hf_json *claims = hf_json_set_array(call->result, "claims");
     hf_claims_search(call, graph, hf_arg_text(call, argument), limit, claims);
     set_fallbacks(call, claims);
@@ -69,8 +58,10 @@ static void set_relations(hf_call *call, const hf_json *claims) {
                 continue;
             hf_json *relation = hf_json_push_object(relations);
             hf_json_set_text(relation, "kind", "calls");
-            hf_peer_copy(relation, "source", hf_json_at(claims, i), "id");
-            hf_json_set_text(relation, "target", target);
+            hf_peer_copy(relation, "for", hf_json_at(claims, i), "id");
+            hf_json *ends = hf_json_set_object(relation, "endpoints");
+            hf_peer_copy(ends, "caller_id", relation, "for");
+            hf_json_set_text(ends, "callee_id", target);
         }
     }
 }
@@ -103,7 +94,7 @@ static const char *code_of(hf_arena *arena, hf_graph *graph, hf_definition at) {
 static hf_status explain(hf_call *call) {
     hf_req *req = call->req;
     hf_graph *graph = NULL;
-    HF_CHECK(current_graph(call, &graph));
+    HF_CHECK(hf_tmf_graph(call, &graph));
     const char *id = hf_arg_text(call, "claim_id");
     bool is_full = hf_arg_flag(call, "full");
     hf_definitions found = hf_graph_find(graph, id);
@@ -142,23 +133,26 @@ static hf_definition address(hf_call *call, hf_graph *graph) {
         hf_graph_find(graph, path ? hf_format(arena, "%s:%s", path, name) : name);
     hf_json *addressing = hf_json_set_object(call->result, "addressing");
     hf_json_set_text(addressing, "mode", id ? "claim_id" : "qualname");
-    hf_json_set_text(addressing, "query", name);
+    hf_json_set_text(addressing, id ? "claim_id" : "qualname", name);
     hf_strings ids = {0};
     for (size_t i = 0; i < found.count && ids.count < MAX_CANDIDATES; i++)
         if (i == 0 || !(found.items[i].symbol->flags & HF_SYMBOL_CONSTRUCTOR))
             hf_strings_add_unique(arena, &ids, hf_claim_id(arena, found.items[i]));
+    hf_json_set_text(addressing, "status",
+                     ids.count == 1 ? "resolved"
+                     : ids.count    ? "ambiguous"
+                                    : "not_found");
     if (ids.count == 1)
         return found.items[0];
-    hf_json_set_text(call->result, "status", found.count ? "ambiguous" : "not_found");
+    hf_peer_copy(call->result, "status", addressing, "status");
     hf_json_set_text(call->result, "action_hint", "call again with a candidate's claim_id");
     if (found.count == 0)
         found = hf_graph_search(graph, name, DEFAULT_CLAIMS);
     hf_json *candidates = hf_json_set_array(call->result, "candidates");
     for (size_t i = 0; i < HF_MIN(found.count, MAX_CANDIDATES); i++) {
         hf_json *row = hf_json_push_object(candidates);
-        hf_json_set_text(row, "claim_id", hf_claim_id(arena, found.items[i]));
-        hf_json_set_text(row, "qualname", found.items[i].symbol->qualified);
-        hf_json_set_text(row, "path", found.items[i].source->path);
+        hf_claim_hint(arena, found.items[i], row);
+        hf_peer_copy(row, "id", row, "claim_id");
     }
     return (hf_definition){0};
 }
@@ -170,20 +164,22 @@ static void describe_edge(hf_json *row, const hf_edge *edge) {
     hf_json_set_text(row, "resolution", edge->evidence);
 }
 
-/* `role` is "caller", "reader", "writer" or "subtype". */
+/* `role` is "caller", "reader", "writer" or "child". */
 static hf_status list_users(hf_call *call, unsigned kinds, const char *role,
                             const char *target_field) {
     hf_arena *arena = &call->req->arena;
     if (hf_empty(hf_arg_text(call, "claim_id")) && hf_empty(hf_arg_text(call, "qualname")))
         return hf_fail(&call->req->err, HF_ERR_USAGE, "give 'claim_id' or 'qualname'");
     hf_graph *graph = NULL;
-    HF_CHECK(current_graph(call, &graph));
+    HF_CHECK(hf_tmf_graph(call, &graph));
     hf_definition target = address(call, graph);
     if (!target.symbol)
         return HF_OK;
     hf_json_set_text(call->result, "node_id", hf_claim_id(arena, target));
-    hf_json *rows = hf_json_set_array(call->result, hf_format(arena, "%ss", role));
-    if (kinds == HF_EDGES_OF(HF_REF_INHERIT)) {
+    bool lists_types = kinds == HF_EDGES_OF(HF_REF_INHERIT);
+    hf_json *rows =
+        hf_json_set_array(call->result, lists_types ? "subtypes" : hf_format(arena, "%ss", role));
+    if (lists_types) {
         hf_json *implementors = hf_json_set_array(call->result, "implementors");
         rows = target.symbol->kind == HF_SYMBOL_INTERFACE ? implementors : rows;
     }
@@ -199,7 +195,7 @@ static hf_status list_users(hf_call *call, unsigned kinds, const char *role,
         hf_json_set_text(row, target_field, target.symbol->qualified);
         describe_edge(row, &edges.items[i]);
     }
-    hf_json_set_text(call->result, "coverage", COVERAGE);
+    hf_json_set_text(call->result, "coverage", HF_TMF_COVERAGE);
     hf_json_set_int(call->result, "stale_skipped", 0);
     hf_json_set_text(call->result, "note", "Only edges that are certain are listed.");
     return HF_OK;
@@ -219,61 +215,7 @@ static hf_status writers(hf_call *call) {
 }
 
 static hf_status subtypes(hf_call *call) {
-    return list_users(call, HF_EDGES_OF(HF_REF_INHERIT), "subtype", "parent_qualname");
-}
-
-static void describe_stops(hf_call *call, const hf_fragment *around) {
-    hf_json *boundaries = hf_json_set_array(call->result, "boundaries");
-    hf_json *stale = hf_json_set_array(call->result, "stale_or_unknown");
-    hf_json *gaps = hf_json_set_array(call->result, "gaps");
-    for (size_t i = 0; i < around->nodes.count; i++) {
-        const hf_fragment_node *node = &around->nodes.items[i];
-        if (!node->stop)
-            continue;
-        hf_json *row = hf_json_push_object(hf_equal(node->stop, "stale")   ? stale
-                                           : hf_equal(node->stop, "limit") ? gaps
-                                                                           : boundaries);
-        hf_json_set_text(row, "claim_id", hf_claim_id(&call->req->arena, node->at));
-        hf_json_set_text(row, "kind", node->stop);
-        hf_json_set_text(row, "reason", node->why);
-    }
-    hf_json_set_text(call->result, "stop_reason",
-                     around->nodes.count == 0    ? "entry_not_found"
-                     : hf_json_count(gaps)       ? "limit"
-                     : hf_json_count(boundaries) ? "boundary"
-                                                 : "exhausted");
-}
-
-static hf_status fragment(hf_call *call) {
-    hf_arena *arena = &call->req->arena;
-    hf_graph *graph = NULL;
-    HF_CHECK(current_graph(call, &graph));
-    hf_fragment_limits limits = {.hops = (int)hf_arg_int(call, "hop_limit", 0),
-                                 .nodes = (size_t)hf_arg_int(call, "max_nodes", MAX_NODES),
-                                 .edges = (size_t)hf_arg_int(call, "max_edges", MAX_EDGES),
-                                 .follows_callers = true,
-                                 .follows_callees = true};
-    hf_fragment around =
-        hf_graph_fragment(graph, hf_graph_find(graph, hf_arg_text(call, "entry")), limits);
-    hf_peer_copy(call->result, "entry", call->args, "entry");
-    hf_json *hops = hf_json_set_array(call->result, "verified_hops");
-    for (size_t i = 0; i < around.links.count; i++) {
-        const hf_fragment_link *link = &around.links.items[i];
-        hf_json *row = hf_json_push_object(hops);
-        hf_json_set_int(
-            row, "hop",
-            HF_MAX(around.nodes.items[link->from].hops, around.nodes.items[link->to].hops));
-        hf_json_set_text(row, "relation", hf_ref_kind_name(link->edge.ref->kind));
-        hf_json_set_text(row, "source", hf_claim_id(arena, link->edge.from));
-        hf_json_set_text(row, "target", hf_claim_id(arena, link->edge.to));
-        describe_edge(row, &link->edge);
-    }
-    describe_stops(call, &around);
-    hf_json *shape = hf_json_set_object(call->result, "routing_shape");
-    hf_json_set_int(shape, "nodes", (int64_t)around.nodes.count);
-    hf_json_set_int(shape, "edges", (int64_t)around.links.count);
-    hf_json_set_text(call->result, "coverage", COVERAGE);
-    return HF_OK;
+    return list_users(call, HF_EDGES_OF(HF_REF_INHERIT), "child", "parent_qualname");
 }
 
 static hf_status warm(hf_call *call) {
@@ -285,7 +227,7 @@ static hf_status warm(hf_call *call) {
     hf_peer_copy(call->result, "deleted_missing_claims", index, "removed");
     hf_json_set_array(call->result, "failed_files");
     hf_json_set_int(call->result, "renamed_claims", 0);
-    hf_json_set_text(call->result, "coverage", COVERAGE);
+    hf_json_set_text(call->result, "coverage", HF_TMF_COVERAGE);
     hf_json_set_bool(call->result, "read_only_source", true);
     return HF_OK;
 }
@@ -302,7 +244,7 @@ static hf_status status(hf_call *call) {
     hf_json_set_int(sample, "stale", health.stale);
     hf_json_set_bool(call->result, "warm_complete", graph != NULL);
     hf_json_set_object(call->result, "edge_counts"); /* Edges are resolved when asked for. */
-    hf_json_set_text(call->result, "coverage", COVERAGE);
+    hf_json_set_text(call->result, "coverage", HF_TMF_COVERAGE);
     hf_json_set_int(call->result, "index_schema_version", hf_schema_version());
     return HF_OK;
 }
@@ -318,7 +260,7 @@ const hf_mcp_profile hf_mcp_tmf_profile = {
             {.name = "tmf_context", .flags = HF_PEER_READS, .run = context},
             {.name = "tmf_retrieve", .flags = HF_PEER_READS, .run = retrieve},
             {.name = "tmf_explain", .flags = HF_PEER_READS, .run = explain},
-            {.name = "tmf_fragment", .flags = HF_PEER_READS, .run = fragment},
+            {.name = "tmf_fragment", .flags = HF_PEER_READS, .run = hf_tmf_fragment},
             {.name = "tmf_callers", .flags = HF_PEER_READS, .run = callers},
             {.name = "tmf_readers", .flags = HF_PEER_READS, .run = readers},
             {.name = "tmf_writers", .flags = HF_PEER_READS, .run = writers},

@@ -20,6 +20,29 @@ void hf_claim_anchor(hf_json *anchor, const char *path, int first_line, int last
     hf_json_set_int(anchor, "line_end", last_line);
 }
 
+hf_status hf_tmf_graph(hf_call *call, hf_graph **graph) {
+    hf_index_changes changes;
+    return hf_graph_update(call->req, (hf_index_options){0}, graph, &changes);
+}
+
+const char *hf_claim_scope(hf_definition at) {
+    if (!at.symbol)
+        return "file";
+    return hf_symbol_is_callable(at.symbol) ? "function"
+           : hf_symbol_is_type(at.symbol)   ? "class"
+                                            : "declaration";
+}
+
+void hf_claim_hint(hf_arena *arena, hf_definition at, hf_json *hint) {
+    hf_json_set_text(hint, "claim_id", hf_claim_id(arena, at));
+    hf_json_set_text(hint, "qualname", at.symbol ? at.symbol->qualified : NULL);
+    hf_json_set_text(hint, "path", at.source->path);
+    hf_json_set_text(hint, "scope", hf_claim_scope(at));
+    hf_claim_anchor(hf_json_set_object(hint, "anchor"), at.source->path,
+                    at.symbol ? at.symbol->first_line : 1,
+                    at.symbol ? at.symbol->last_line : at.source->line_count);
+}
+
 static void set_freshness(hf_json *claim, const char *staleness) {
     hf_json_set_bool(claim, "fresh", !staleness);
     hf_json *reasons = hf_json_set_array(claim, "stale_reasons");
@@ -44,10 +67,7 @@ void hf_claim_of_symbol(hf_call *call, hf_graph *graph, hf_definition at, hf_jso
                      hf_format(arena, "%s defines the %s %s.", at.source->path,
                                hf_symbol_kind_name(symbol->kind), symbol->qualified));
     hf_json_set_text(claim, "kind", "structure");
-    hf_json_set_text(claim, "scope",
-                     hf_symbol_is_callable(symbol) ? "function"
-                     : hf_symbol_is_type(symbol)   ? "class"
-                                                   : "declaration");
+    hf_json_set_text(claim, "scope", hf_claim_scope(at));
     hf_json_set_text(claim, "qualname", symbol->qualified);
     hf_json_set_real(claim, "confidence", 1);
     hf_json_set_text(claim, "trust", "observed");

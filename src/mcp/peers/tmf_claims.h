@@ -6,7 +6,19 @@
 #include "memory/memory.h"
 #include "ops/op.h"
 
+/* Dynamic dispatch and reflection leave no edge, so no answer claims to be complete. */
+#define HF_TMF_COVERAGE "partial"
+
+/* The index, brought up to date. */
+hf_status hf_tmf_graph(hf_call *call, hf_graph **graph);
+
+hf_status hf_tmf_fragment(hf_call *call);
+
 const char *hf_claim_id(hf_arena *arena, hf_definition at);
+const char *hf_claim_scope(hf_definition at); /* "function", "class", "declaration" or "file". */
+
+/* The few fields that say what and where it is. */
+void hf_claim_hint(hf_arena *arena, hf_definition at, hf_json *hint);
 
 /* Sets "path", "line_start" and "line_end". */
 void hf_claim_anchor(hf_json *anchor, const char *path, int first_line, int last_line);

@@ -92,20 +92,39 @@ static void add_co_edits(const co_edits *found, size_t limit, hf_json *rows) {
     }
 }
 
+typedef struct {
+    const hf_entry *last_failure;
+    int64_t runs;
+    int64_t failures;
+} test_record;
+
 /* Appends each test that failed in a session which edited `path`, unless `seen` has it. */
 static void add_failures(hf_call *call, const char *path, hf_map *seen, hf_json *rows) {
+    hf_arena *arena = &call->req->arena;
     hf_entries edits = recent(call, HF_ENTRY_EDIT);
     hf_map sessions = sessions_that_edited(call, &edits, path);
     hf_entries tests = recent(call, HF_WM_ENTRY_TEST);
-    for (size_t i = tests.count; i-- > 0;) {
-        const hf_entry *test = &tests.items[i];
-        if (!test->status || !hf_map_get(&sessions, hf_str_of(test->session)) ||
-            !hf_map_mark(&call->req->arena, seen, hf_str_of(test->subject)))
+    hf_map records = {0};
+    HF_LIST(test_record *) failed = {0};
+    for (const hf_entry *run = tests.items; run && run < tests.items + tests.count; run++) {
+        if (!hf_map_get(&sessions, hf_str_of(run->session)))
             continue;
+        void **slot = hf_map_entry(arena, &records, hf_str_of(run->subject));
+        test_record *test = *slot = *slot ? *slot : HF_NEW(arena, test_record, 1);
+        test->runs++;
+        test->failures += run->status;
+        test->last_failure = run->status ? run : test->last_failure;
+        if (run->status && hf_map_mark(arena, seen, hf_str_of(run->subject)))
+            *HF_PUSH(arena, &failed) = test;
+    }
+    for (size_t i = 0; i < failed.count; i++) {
+        const test_record *test = failed.items[i];
         hf_json *row = hf_json_push_object(rows);
-        hf_json_set_text(row, "test_name", test->subject);
-        hf_json_set_text(row, "test_file", test->ref);
-        hf_json_set_time(row, "failed_at", test->at_ms);
+        hf_json_set_text(row, "test_name", test->last_failure->subject);
+        hf_json_set_text(row, "test_file", test->last_failure->ref);
+        hf_json_set_real(row, "failure_rate", (double)test->failures / (double)test->runs);
+        hf_json_set_int(row, "sample_size", test->runs);
+        hf_json_set_time(row, "last_failure", test->last_failure->at_ms);
     }
 }
 
@@ -123,9 +142,7 @@ static hf_status add_bugs(hf_call *call, const char *path, hf_json *rows) {
             const hf_json *place = hf_json_at(hf_json_get(bug, "places"), j);
             hf_json *region = hf_json_push_object(regions);
             hf_peer_copy(region, "file", place, "path");
-            hf_json *lines = hf_json_set_array(region, "lines");
-            if (hf_json_get(place, "line"))
-                hf_json_push(lines, hf_json_get(place, "line"));
+            hf_json_set_text(region, "lines", json_object_get_string(hf_json_get(place, "line")));
         }
     }
     return HF_OK;
@@ -220,13 +237,13 @@ hf_status hf_wm_predict_test_failures(hf_call *call) {
     return HF_OK;
 }
 
-static void add_reached(hf_arena *arena, hf_strings *paths, const char *path, const char *reason,
+static void add_reached(hf_arena *arena, hf_strings *paths, const char *path, const char *kind,
                         hf_json *rows) {
     if (paths->count > MAX_REACHED || !hf_strings_add_unique(arena, paths, path))
         return;
     hf_json *row = hf_json_push_object(rows);
     hf_json_set_text(row, "file_path", path);
-    hf_json_set_text(row, "reason", reason);
+    hf_json_set_text(row, "kind", kind);
 }
 
 hf_status hf_wm_simulate_change(hf_call *call) {
@@ -244,16 +261,15 @@ hf_status hf_wm_simulate_change(hf_call *call) {
         hf_definition at = {source, &source->symbols.items[i]};
         hf_edges uses = hf_graph_callers(graph, at, (hf_edge_filter){HF_EDGES_ALL});
         for (size_t j = 0; j < uses.count; j++)
-            add_reached(arena, &paths, uses.items[j].from.source->path,
-                        hf_format(arena, "uses %s", at.symbol->qualified), reached);
+            add_reached(arena, &paths, uses.items[j].from.source->path, "uses", reached);
     }
     co_edits together = co_edits_of(call, path);
     for (size_t i = 0; i < together.count; i++)
-        add_reached(arena, &paths, together.items[i]->path, "often edited with it", reached);
+        add_reached(arena, &paths, together.items[i]->path, "co_edit", reached);
     hf_json *outcomes = hf_json_set_array(call->result, "historical_outcomes");
     add_failures(call, path, &(hf_map){0}, outcomes);
     hf_json_set_text(call->result, "confidence", NULL); /* Nothing here measures one. */
-    return add_bugs(call, path, outcomes);
+    return HF_OK;
 }
 
 hf_status hf_wm_seed_project(hf_call *call) {

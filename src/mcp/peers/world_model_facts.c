@@ -188,8 +188,11 @@ hf_status hf_wm_get_health_report(hf_call *call) {
                     hf_file_stat(hf_db_path(call->db)).size);
     hf_json_set_time(call->result, "generated_at", req->now_ms);
     hf_json *summary = hf_json_set_object(call->result, "summary");
+    hf_json_set_int(summary, "orphan_count", 0);
+    hf_json_set_int(summary, "decay_candidate_count", 0);
+    hf_peer_copy(summary, "total_db_bytes", hf_json_get(call->result, "db_sizes"), HF_STORE_FILE);
     hf_json_set_int(summary, "stale_fact_count", (int64_t)stale.count);
-    hf_json_set_int(summary, "conflicting_fact_count", (int64_t)hf_json_count(conflicts));
+    hf_json_set_int(summary, "contradiction_count", (int64_t)hf_json_count(conflicts));
     return HF_OK;
 }
 

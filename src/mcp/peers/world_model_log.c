@@ -308,11 +308,13 @@ hf_status hf_wm_recall_transcript_range(hf_call *call) {
             continue;
         const char *text = hf_redact(&req->arena, hf_text_repair(&req->arena, line));
         hf_json *record = record_of(&req->arena, &(hf_entry){.subject = text});
-        if (record && hf_str_of(text).len <= MAX_LINE_BYTES)
-            hf_json_push(lines, record);
-        else
-            hf_json_set_text(hf_json_push_object(lines), "raw",
+        if (!hf_json_is_object(record) || hf_str_of(text).len > MAX_LINE_BYTES) {
+            record = hf_json_object(&req->arena);
+            hf_json_set_text(record, "_raw",
                              hf_text_clip(&req->arena, hf_str_of(text), MAX_LINE_BYTES));
+        }
+        hf_json_set_int(record, "_line", number);
+        hf_json_push(lines, record);
     }
     hf_json_set_text(call->result, "session_id", session.id);
     hf_json_set_text(call->result, "path", session.transcript);
