@@ -98,6 +98,19 @@ static bool change_weakens(const hf_guard_case *it, const hf_touch *file) {
     return false;
 }
 
+/* Whether `path` is a file with our hooks, or a listed folder that has one at some depth. */
+static bool holds_our_hooks(const hf_guard_case *it, const char *path) {
+    if (hf_guard_lists_path(it->guard, "files", path))
+        return has_our_hooks(it->arena, path);
+    if (!hf_guard_lists_path(it->guard, "folders", path))
+        return false;
+    hf_strings names = hf_dir_list(it->arena, path);
+    for (size_t i = 0; i < names.count; i++)
+        if (holds_our_hooks(it, hf_path_join(it->arena, path, names.items[i])))
+            return true;
+    return false;
+}
+
 /* Deleting the folder, or files in it by a wildcard. */
 static bool takes_settings_along(const hf_guard_case *it, const hf_touch *file) {
     if (file->access != HF_ACCESS_DELETE)
@@ -110,7 +123,7 @@ static bool takes_settings_along(const hf_guard_case *it, const hf_touch *file) 
     for (size_t i = 0; i < names.count; i++) {
         const char *path = hf_path_join(it->arena, folder, names.items[i]);
         if ((!has_wildcard || hf_pattern_matches(hf_str_of(file->path), hf_str_of(path))) &&
-            hf_guard_lists_path(it->guard, "files", path) && has_our_hooks(it->arena, path))
+            holds_our_hooks(it, path))
             return true;
     }
     return false;
@@ -120,8 +133,8 @@ const char *hf_check_weakens_hooks(const hf_guard_case *it) {
     for (size_t i = 0; i < it->call->files.count; i++) {
         const hf_touch *file = &it->call->files.items[i];
         if (file->access != HF_ACCESS_READ &&
-            (hf_guard_lists_path(it->guard, "files", file->path) ? change_weakens(it, file)
-                                                                 : takes_settings_along(it, file)))
+            ((hf_guard_lists_path(it->guard, "files", file->path) && change_weakens(it, file)) ||
+             takes_settings_along(it, file)))
             return hf_proposal_describe(it->call);
     }
     return NULL;

@@ -211,3 +211,20 @@ def test_deny_entries_are_offered_and_taken_back(project):
     assert not any("169.254" in entry for entry in denied())
     project.run("uninstall")
     assert denied() == ["Read(.env)"]
+
+
+@pytest.mark.parametrize("host, path", [
+    ("copilot", ".github/hooks/holdfast.json"),
+    ("opencode", ".opencode/plugins/holdfast.js"),
+    ("openclaw", "~/.openclaw/extensions/holdfast/index.js"),
+    ("gemini", ".gemini/settings.json"),
+])
+def test_removing_another_hosts_hooks_is_questioned(project, session, host, path):
+    project.write(path.replace("~", str(project.home)), f"holdfast hook --host {host}")
+    project.run("guard", "off", "filesystem", terminal=True)
+    folder, name = path.rsplit("/", 1)
+    top = "/".join(path.split("/")[:2 if path[0] == "~" else 1])
+    for command in f"rm {path}", f"rm -r {folder}", f"rm -r {top}", f"rm {folder}/*", \
+            f"echo > {path}":
+        assert "remove-hooks" in session.try_bash(command).reason, command
+    assert not session.try_bash(f"cat {path}; rm -f {folder}/other-{name}").stopped
