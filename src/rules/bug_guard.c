@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "code/meaning.h"
 #include "journal/ledger/snapshot.h"
+#include "journal/session.h"
 #include "rules/bugs/fix.h"
 #include "rules/gate/planned.h"
 
@@ -24,6 +25,7 @@ enum {
 
 typedef struct {
     hf_req *req;
+    hf_db *db;
     const char *path;
     hf_str before;
     hf_str after;
@@ -153,6 +155,13 @@ static int other_bugs_there(const hf_fixes *fixes, const hf_fix *fix) {
     return count;
 }
 
+/* What made a test pass during this session is still being tidied, or tried another way. */
+static bool is_work_in_progress(const change *edit, const hf_bug *bug) {
+    hf_req *req = edit->req;
+    return req->session && hf_equal(bug->source, "test") &&
+           bug->at_ms > hf_session_get(req, edit->db, req->session).started_ms;
+}
+
 static hf_bug_finding judge(change *edit, const hf_fixes *fixes, const hf_fix *fix) {
     hf_req *req = edit->req;
     hf_bug_finding finding = weigh(edit, fix);
@@ -162,7 +171,8 @@ static hf_bug_finding judge(change *edit, const hf_fixes *fixes, const hf_fix *f
     finding.risk += RISK_PER_OTHER_BUG * other_bugs_there(fixes, fix) +
                     (req->now_ms - fix->bug.at_ms < RECENT_DAYS * HF_DAY_MS ? RISK_IF_RECENT : 0);
     finding.risk = HF_MIN(finding.risk, is_undone ? MAX_RISK : RISK_UNDONE - 1);
-    bool asks = is_undone && hf_equal(hf_config_text(&req->config, "bugs.guard"), "ask");
+    bool asks = is_undone && hf_equal(hf_config_text(&req->config, "bugs.guard"), "ask") &&
+                !is_work_in_progress(edit, &fix->bug);
     finding.objection = (hf_objection){.verdict = asks ? HF_VERDICT_ASK : HF_VERDICT_WARN,
                                        .source = hf_format(&req->arena, "bug:%s", fix->bug.id),
                                        .reason = tell(req, fix, finding.risk, is_undone)};
@@ -177,7 +187,7 @@ hf_bug_findings hf_bugs_judge(hf_req *req, hf_db *db, const char *path, hf_str b
     hf_fixes fixes = hf_fixes_list(req, db, path);
     if (fixes.count == 0 || hf_equal(hf_config_text(&req->config, "bugs.guard"), "off"))
         return findings;
-    change edit = {req, path, hf_snapshot_form(arena, before), hf_snapshot_form(arena, after)};
+    change edit = {req, db, path, hf_snapshot_form(arena, before), hf_snapshot_form(arena, after)};
     edit.diff = hf_diff_texts(arena, edit.before, edit.after);
     edit.old_lines = hf_haystack_of(arena, edit.before);
     edit.new_lines = hf_haystack_of(arena, edit.after);

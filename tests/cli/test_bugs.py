@@ -37,7 +37,8 @@ def test_a_fix_commit_is_guarded(project, language):
 
 
 @pytest.mark.parametrize("subject", ["Raise the fee", "Fix typo", "docs: fix the example",
-                                     "Add a prefix", 'Revert "Fix the fee"'])
+                                     "Use fixed-point fees", "Charge a fixed fee",
+                                     "fix: rename the fee", "Add a prefix", 'Revert "Fix the fee"'])
 def test_other_commits_are_not_fixes(project, agent, subject):
     change(project, "+ 30", "+ 35")
     project.commit(subject)
@@ -91,6 +92,20 @@ def test_a_test_that_turns_green_records_the_edits_since_it_failed(project, agen
     change(project, "- 41", "- 40")
     project.commit("Fix the surcharge")
     assert stories(project) == ["Fix the surcharge"]
+
+
+def test_tidying_up_after_a_test_turned_green_is_not_stopped(project, agent):
+    trace = "    print('cents', cents)\n"
+    agent.read(BILLING)
+    agent.ran("pytest -q", "E   assert 37 == 42\nFAILED test_charge", exit_code=1)
+    agent.edit(BILLING, TOTAL, trace + TOTAL)
+    agent.edit(BILLING, "- 40", "- 41")
+    agent.ran("pytest", "1 passed")
+    another_way = agent.try_edit(BILLING, "- 41", "- 40")
+    assert not another_way.stopped and "undoes a bug fix" in another_way.context
+    later = project.session("later")
+    assert later.try_edit(BILLING, trace, "").stdout == ""
+    assert later.try_edit(BILLING, "- 41", "- 40").decision == "ask"
 
 
 def test_new_code_changed_tests_and_flaky_runs_fix_no_bug(project, agent):

@@ -15,11 +15,13 @@ enum {
     RESERVE_MS = 300
 };
 
-static const char FIX_SUBJECT[] = "\\b(fix(e[sd])?|bug ?fix|hotfix)\\b";
+static const char FIX_SUBJECT[] =
+    /* Not the adjective in "Use a fixed seed" or "fixed-point". */
+    "\\b(fix(es)?|bug ?fix|hotfix)\\b|(^\\W*|[:\\],;] |\\band )fixed(?![-\\w])|\\bfixed\\W*$";
 static const char NO_BUG_SUBJECT[] =
     "^(revert|docs?|style|chore|ci|tests?|build|feat|refactor|wip)\\b|\\b(typos?|spelling|lint\\w*|"
     "formatting|whitespace|indentation|readme|docs|docstrings?|comments?|warnings?|merge "
-    "conflicts?)"
+    "conflicts?|rename)"
     "\\b";
 
 #define PATCH_OPTIONS                                                                              \

@@ -1,6 +1,7 @@
 /* learn_tests.c: fixes from tests that turn green. */
 #include "rules/bugs/learn.h"
 
+#include "code/words.h"
 #include "journal/failures.h"
 #include "journal/ledger/ledger.h"
 #include "journal/ledger/snapshot.h"
@@ -38,6 +39,25 @@ static bool is_still_open(const hf_failures *open, const hf_failure *failure) {
     return false;
 }
 
+static bool is_tracing(hf_str line) {
+    hf_str code = hf_str_trim(line);
+    return code.len == 0 ||
+           hf_code_word("tracing-calls", hf_str_slice(code, 0, hf_str_find(code, "(")));
+}
+
+/* Lines that only print were put there to find the bug, and will be taken out again. */
+static void drop_tracing(hf_fixes *fixes) {
+    size_t kept = 0;
+    for (size_t i = 0; i < fixes->count; i++) {
+        bool only_traces = hf_empty(fixes->items[i].removed);
+        for (hf_str rest = hf_str_of(fixes->items[i].added), line; hf_str_next_line(&rest, &line);)
+            only_traces &= is_tracing(line);
+        if (!only_traces)
+            fixes->items[kept++] = fixes->items[i];
+    }
+    fixes->count = kept;
+}
+
 static void record(hf_req *req, hf_db *db, const hf_ledger *edited, const hf_failure *failure) {
     hf_fixes fixes = {0};
     size_t files = 0;
@@ -49,6 +69,7 @@ static void record(hf_req *req, hf_db *db, const hf_ledger *edited, const hf_fai
             hf_fixes_add_changes(req, &fixes, path, before,
                                  hf_snapshot_load(req, hf_seen_last(seen)->snapshot));
     }
+    drop_tracing(&fixes);
     if (fixes.count == 0 || files > MAX_FILES || hf_fixes_line_count(&fixes) > MAX_FIX_LINES)
         return;
     const hf_entry *run = failure->attempts.items[0];
