@@ -29,6 +29,7 @@ static bool run_in_transaction(hf_hook *hook, hf_verdict_listener *listener) {
         hf_hook_run_steps(hook, listener);
         return false;
     }
+    hf_spool_tell_untold(hook);
     hf_status status = hf_hook_run_steps(hook, listener);
     if (hf_db_end(db, status) == HF_OK)
         return true;

@@ -21,6 +21,9 @@ enum {
  * between, or after a crash, must know to skip them. */
 static const char FOLDED_KEY[] = "spool.folded";
 
+/* What replayed prompts had to tell the user, until a hook can. */
+static const char UNTOLD_KEY[] = "spool.untold";
+
 const char *hf_spool_dir(hf_req *req) {
     return hf_path_join(&req->arena, req->project.store_dir, "spool");
 }
@@ -46,6 +49,28 @@ hf_status hf_spool_add(hf_req *req, hf_event *event) {
                                   &req->err);
 }
 
+static void keep_untold(hf_hook *hook) {
+    bool is_users = hook->event->kind == HF_EVENT_PROMPT || hook->event->tool.feedback;
+    if (!is_users || hook->answer.notice.len == 0)
+        return;
+    const char *earlier = hf_or(hf_meta_get(hook->db, UNTOLD_KEY), "");
+    hf_meta_set(hook->db, UNTOLD_KEY,
+                hf_format(&hook->req->arena, "%s%s%s", earlier, hf_empty(earlier) ? "" : "\n",
+                          hf_buf_text(&hook->answer.notice)));
+}
+
+void hf_spool_tell_untold(hf_hook *hook) {
+    hf_event_kind kind = hook->event->kind;
+    if (kind != HF_EVENT_PROMPT && kind != HF_EVENT_STOP && kind != HF_EVENT_SESSION_START)
+        return;
+    const char *untold = hf_meta_get(hook->db, UNTOLD_KEY);
+    if (hf_empty(untold))
+        return;
+    hf_buf *notice = &hook->answer.notice;
+    hf_buf_printf(notice, "%s%s", notice->len > 0 ? "\n" : "", untold);
+    hf_meta_set(hook->db, UNTOLD_KEY, "");
+}
+
 /* The event gets a request of its own, since it may come from another worktree. */
 static hf_status replay(hf_req *outer, hf_db *db, const char *path) {
     hf_req req = {0};
@@ -65,6 +90,7 @@ static hf_status replay(hf_req *outer, hf_db *db, const char *path) {
         hook.db = db;
         hook.is_replay = true;
         status = hf_hook_run_steps(&hook, NULL);
+        keep_untold(&hook);
     }
     hf_req_close(&req);
     return status;
