@@ -13,6 +13,7 @@
 #include "tasks/inbox.h"
 #include "tasks/rank.h"
 #include "tasks/records.h"
+#include "tasks/rescue.h"
 #include "tasks/spoken.h"
 #include "tasks/todos.h"
 #include "tasks/verify.h"
@@ -125,7 +126,7 @@ static hf_status tick(hf_hook *hook, hf_backlog *backlog, const char *todo) {
     if (!task || !hf_config_bool(&hook->req->config, "tasks.tick"))
         return HF_OK;
     hf_task_change change = {.origin = HF_ORIGIN_AGENT,
-                             .source = hf_format(arena, "finished todo: %s", todo),
+                             .source = hf_todo_tick_source(arena, todo),
                              .must_be_kept = true,
                              .id = task->id,
                              .status = HF_TASK_DONE};
@@ -140,6 +141,24 @@ static hf_status tick(hf_hook *hook, hf_backlog *backlog, const char *todo) {
                                             outcome.waits_for, task->title)
                                 : hf_format(arena, "ticked in %s: %s", task->file, task->title));
     return HF_OK;
+}
+
+/* The agent has found that the work was not finished after all. */
+static hf_status untick(hf_hook *hook, hf_backlog *backlog, const char *todo) {
+    hf_arena *arena = &hook->req->arena;
+    const hf_task *task = hf_todo_ticked_task(backlog, todo);
+    if (!task)
+        return HF_OK;
+    hf_task_change change = {.origin = HF_ORIGIN_AGENT,
+                             .source = hf_format(arena, "todo taken up again: %s", todo),
+                             .must_be_kept = true,
+                             .id = task->id,
+                             .status = HF_TASK_OPEN};
+    hf_task_outcome outcome;
+    hf_status status = hf_task_apply(backlog, &change, &outcome);
+    if (status == HF_OK && !outcome.waits_for)
+        hf_hook_tell_user(hook, hf_format(arena, "reopened in %s: %s", task->file, task->title));
+    return status == HF_ERR_NOT_FOUND ? HF_OK : status;
 }
 
 static void claim(hf_hook *hook, const hf_backlog *backlog, const char *todo) {
@@ -157,11 +176,14 @@ static hf_status follow_todos(hf_hook *hook) {
     hf_todo_news news = hf_todos_note(req, hook->db);
     for (size_t i = 0; i < news.finished.count; i++)
         hf_inbox_finish(req, hook->db, news.finished.items[i]);
-    if (news.started.count + news.finished.count == 0 || !hf_task_files_exist(req))
+    if (news.started.count + news.finished.count + news.resumed.count == 0 ||
+        !hf_task_files_exist(req))
         return HF_OK;
     hf_backlog *backlog = hf_backlog_open(req, hook->db);
     for (size_t i = 0; i < news.finished.count; i++)
         HF_CHECK(tick(hook, backlog, news.finished.items[i]));
+    for (size_t i = 0; i < news.resumed.count; i++)
+        HF_CHECK(untick(hook, backlog, news.resumed.items[i]));
     for (size_t i = 0; i < news.started.count; i++)
         claim(hook, backlog, news.started.items[i]);
     return HF_OK;
@@ -211,6 +233,7 @@ static void start_session(hf_hook *hook) {
         return;
     }
     hf_todos_keep(backlog, HF_TODOS_OF_ALL);
+    hf_rescue_from_removed_worktrees(backlog);
     hf_inbox_tidy(backlog);
     hf_record_prune(req, hook->db);
     size_t waiting = hf_task_waiting(req, hook->db).count;

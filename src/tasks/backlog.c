@@ -48,12 +48,12 @@ static void collect_tasks(hf_backlog *backlog) {
     }
 }
 
-static hf_sightings load_earlier(hf_req *req, hf_db *db) {
+hf_sightings hf_backlog_last_seen(hf_req *req, hf_db *db, const char *worktree) {
     hf_sightings all = {0};
     hf_rows *rows = hf_db_query(db,
                                 "SELECT id, file, key, context, twin, status, title, origin, "
                                 "gone_at FROM task WHERE worktree = ?1",
-                                HF_VALUES(hf_text(req->project.root)));
+                                HF_VALUES(hf_text(worktree)));
     while (hf_rows_next(rows))
         *HF_PUSH(&req->arena, &all) = (hf_sighting){
             .id = hf_rows_text(rows, 0),
@@ -102,7 +102,8 @@ static void identify(hf_backlog *backlog, const hf_task *edited, const char *id)
         if (backlog->present.items[i].task == edited)
             backlog->present.items[i].id = id;
     if (backlog->db) {
-        backlog->earlier = load_earlier(backlog->req, backlog->db);
+        backlog->earlier =
+            hf_backlog_last_seen(backlog->req, backlog->db, backlog->req->project.root);
         hf_identity_match(backlog->words, &backlog->earlier, &backlog->present);
         borrow_ids(backlog);
     }
@@ -136,7 +137,7 @@ static bool has_changed(const hf_backlog *backlog, const hf_sighting *now) {
     return !is_same && is_settled(backlog, now);
 }
 
-static bool has_vanished(const hf_backlog *backlog, const hf_sighting *before) {
+bool hf_backlog_has_lost(const hf_backlog *backlog, const hf_sighting *before) {
     return !before->match && !before->gone_ms && is_settled(backlog, before);
 }
 
@@ -145,7 +146,7 @@ static size_t count_differences(const hf_backlog *backlog) {
     for (size_t i = 0; i < backlog->present.count; i++)
         count += has_changed(backlog, &backlog->present.items[i]);
     for (size_t i = 0; i < backlog->earlier.count; i++)
-        count += has_vanished(backlog, &backlog->earlier.items[i]);
+        count += hf_backlog_has_lost(backlog, &backlog->earlier.items[i]);
     return count;
 }
 
@@ -210,7 +211,7 @@ static void save(const hf_backlog *backlog, const hf_task *logged_by_caller) {
         if (before->match && !hf_equal(before->id, before->match->id) &&
             is_settled(backlog, before->match))
             drop_old_id(backlog, before->match);
-        if (!has_vanished(backlog, before))
+        if (!hf_backlog_has_lost(backlog, before))
             continue;
         hf_db_exec(backlog->db, "UPDATE task SET gone_at = ?3 WHERE worktree = ?1 AND id = ?2",
                    HF_VALUES(hf_text(req->project.root), hf_text(before->id), hf_int(req->now_ms)));

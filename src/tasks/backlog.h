@@ -24,6 +24,12 @@ const hf_task_words *hf_backlog_words(hf_req *req);
 /* Only reads. A file that cannot be read has a `problem`, and its tasks are not taken for gone. */
 hf_backlog *hf_backlog_read(hf_req *req, hf_db *db);
 
+/* What the store has of a worktree's tasks, vanished ones too. */
+hf_sightings hf_backlog_last_seen(hf_req *req, hf_db *db, const char *worktree);
+
+/* Whether one of `earlier` is missed for the first time in this reading. */
+bool hf_backlog_has_lost(const hf_backlog *backlog, const hf_sighting *before);
+
 /* Whether hf_backlog_reconcile() would write anything. */
 bool hf_backlog_differs(const hf_backlog *backlog);
 

@@ -9,6 +9,7 @@
 #include "tasks/file/entry.h"
 #include "tasks/inbox.h"
 #include "tasks/records.h"
+#include "tasks/rescue.h"
 
 enum {
     MAX_ATTEMPTS = 4,
@@ -257,6 +258,7 @@ static bool retry(hf_backlog *backlog, const hf_json *json) {
 
 hf_backlog *hf_backlog_open(hf_req *req, hf_db *db) {
     hf_backlog *backlog = hf_backlog_reconcile(req, db);
+    hf_rescue_rolled_back(backlog);
     hf_json *waiting = hf_record_get(req, db, HF_RECORD_WAITING, req->project.root);
     if (!waiting || hf_db_drops_writes(db))
         return backlog;

@@ -63,6 +63,12 @@ size_t hf_inbox_keep(const hf_backlog *backlog, const hf_inbox *items) {
     return added;
 }
 
+void hf_inbox_take_back(const hf_backlog *backlog, hf_inbox_item item) {
+    hf_record_remove(backlog->db, HF_RECORD_SETTLED,
+                     id_of(backlog->words, stored_title(&backlog->req->arena, item.title)));
+    hf_inbox_keep(backlog, &(hf_inbox){&item, 1, 1});
+}
+
 hf_inbox hf_inbox_list(const hf_backlog *backlog) {
     hf_req *req = backlog->req;
     hf_records records = hf_record_list(req, backlog->db, HF_RECORD_INBOX);

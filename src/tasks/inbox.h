@@ -20,6 +20,9 @@ typedef HF_LIST(hf_inbox_item) hf_inbox;
  * before. Returns how many were new. */
 size_t hf_inbox_keep(const hf_backlog *backlog, const hf_inbox *items);
 
+/* Keeps an item that is lost from the file, even if it was promoted from here. */
+void hf_inbox_take_back(const hf_backlog *backlog, hf_inbox_item item);
+
 /* Oldest first, without those that have meanwhile become tasks. */
 hf_inbox hf_inbox_list(const hf_backlog *backlog);
 

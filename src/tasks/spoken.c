@@ -393,3 +393,12 @@ hf_spoken_tasks hf_prompt_tasks(hf_arena *arena, const char *prompt, const char 
     }
     return in.found;
 }
+
+hf_strings hf_prompt_task_titles(hf_arena *arena, const char *prompt) {
+    hf_strings titles = {0};
+    hf_spoken_tasks tasks = hf_prompt_tasks(arena, prompt, NULL, 0);
+    for (size_t i = 0; i < tasks.count; i++)
+        if (tasks.items[i].title)
+            hf_strings_add(arena, &titles, tasks.items[i].title);
+    return titles;
+}

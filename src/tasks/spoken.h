@@ -21,4 +21,7 @@ bool hf_prompt_may_hold_tasks(hf_arena *arena, const char *prompt);
 hf_spoken_tasks hf_prompt_tasks(hf_arena *arena, const char *prompt, const char *last_words,
                                 int64_t today_ms);
 
+/* The titles alone, of the tasks asked for and of those mentioned in passing. */
+hf_strings hf_prompt_task_titles(hf_arena *arena, const char *prompt);
+
 hf_strings hf_report_follow_ups(hf_arena *arena, const char *report);

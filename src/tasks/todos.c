@@ -1,6 +1,8 @@
 #include "tasks/todos.h"
 
 #include "journal/journal.h"
+#include "journal/session.h"
+#include "store/audit.h"
 #include "tasks/file/entry.h"
 #include "tasks/inbox.h"
 #include "tasks/likeness.h"
@@ -29,10 +31,19 @@ static bool is_reworded_in(hf_req *req, const char *title, const hf_todos *todos
     return false;
 }
 
+/* A fork goes on with its parent's list, in which nothing is newly finished. */
+static const hf_json *earlier_record(hf_req *req, hf_db *db) {
+    const hf_json *own = hf_record_get(req, db, HF_RECORD_TODOS, record_id(req));
+    const char *parent = own ? NULL : hf_session_get(req, db, req->session).parent;
+    return parent ? hf_record_get(req, db, HF_RECORD_TODOS,
+                                  hf_format(&req->arena, "%s/%s", parent, req->agent))
+                  : own;
+}
+
 hf_todo_news hf_todos_note(hf_req *req, hf_db *db) {
     hf_arena *arena = &req->arena;
     hf_todos todos = hf_journal_todos(req, db, req->session, req->agent);
-    const hf_json *old = hf_record_get(req, db, HF_RECORD_TODOS, record_id(req));
+    const hf_json *old = earlier_record(req, db);
     const hf_json *earlier = hf_json_get(old, "list");
     hf_json *record = hf_json_object(arena);
     hf_json_set_text(record, "session", req->session);
@@ -50,6 +61,8 @@ hf_todo_news hf_todos_note(hf_req *req, hf_db *db) {
         if (todo->status != before && todo->status != HF_TODO_PENDING)
             hf_strings_add(arena, todo->status == HF_TODO_DONE ? &news.finished : &news.started,
                            todo->title);
+        if (before == HF_TODO_DONE && todo->status != HF_TODO_DONE)
+            hf_strings_add(arena, &news.resumed, todo->title);
         if (todo->status != HF_TODO_DONE &&
             (todo->status != before || hf_strings_contain(&was_unkept, todo->title)))
             hf_strings_add(arena, &unkept, todo->title);
@@ -115,6 +128,26 @@ hf_task *hf_todo_task(const hf_backlog *backlog, const char *title) {
     if (exact_count > 0)
         return exact_count == 1 ? exact : NULL;
     return alike_count == 1 ? alike : NULL;
+}
+
+const char *hf_todo_tick_source(hf_arena *arena, const char *title) {
+    return hf_format(arena, "finished todo: %s", title);
+}
+
+hf_task *hf_todo_ticked_task(const hf_backlog *backlog, const char *title) {
+    hf_req *req = backlog->req;
+    hf_audit_entries sources =
+        hf_audit_list(req, backlog->db,
+                      (hf_audit_filter){.session = req->session, .action_prefix = "task.source"});
+    for (size_t i = 0; i < sources.count; i++) {
+        const hf_audit_entry *tick = &sources.items[i];
+        if (!hf_equal(tick->detail, hf_todo_tick_source(&req->arena, title)))
+            continue;
+        hf_audit_entries latest = hf_audit_list(
+            req, backlog->db, (hf_audit_filter){.subject = tick->subject, .limit = 1});
+        return latest.items[0].id == tick->id ? hf_backlog_get(backlog, tick->subject) : NULL;
+    }
+    return NULL;
 }
 
 static hf_records records_with_unkept(hf_req *req, hf_db *db, hf_todo_scope scope) {

@@ -7,6 +7,7 @@
 typedef struct {
     hf_strings started;  /* Titles, each reported once. */
     hf_strings finished; /* A list that is sent again does not tick a reopened task again. */
+    hf_strings resumed;  /* They had been finished. */
 } hf_todo_news;
 
 /* Notes the request's list as it now stands. An unfinished todo that has left the list is
@@ -15,6 +16,12 @@ hf_todo_news hf_todos_note(hf_req *req, hf_db *db);
 
 /* The one unfinished task that a todo of that title is sure to mean, or NULL. */
 hf_task *hf_todo_task(const hf_backlog *backlog, const char *title);
+
+/* The task that this session ticked for a todo of that title, if nobody has changed it since. */
+hf_task *hf_todo_ticked_task(const hf_backlog *backlog, const char *title);
+
+/* How the history tells of such a tick. */
+const char *hf_todo_tick_source(hf_arena *arena, const char *title);
 
 typedef enum {
     HF_TODOS_OF_AGENT,   /* The request's. */

@@ -186,8 +186,10 @@ static size_t take_wrapped(reader *in) {
     return read_group(in, inside, HF_MARK_WORD, whole) ? whole.len : 0;
 }
 
-/* "DONE", "Blocked:" or "P1". */
+/* "DONE", "Blocked:" or "P1", but not inside a quotation or code. */
 static size_t take_keyword(reader *in) {
+    if (hf_str_among(hf_str_slice(in->rest, 0, 1), "\" ' `"))
+        return 0;
     hf_str head = hf_str_slice(in->rest, 0, 16);
     size_t len = hf_str_find(head, ": ");
     bool is_label =
