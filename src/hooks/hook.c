@@ -1,6 +1,8 @@
 #include "hooks/hook.h"
 
 #include "base/text.h"
+#include "scan/redact.h"
+#include "tasks/spoken.h"
 
 void hf_hook_object(hf_hook *hook, hf_objection objection) {
     hf_answer *answer = &hook->answer;
@@ -25,4 +27,12 @@ void hf_hook_tell_user(hf_hook *hook, const char *line) {
     hf_buf *notice = &hook->answer.notice;
     hf_buf_printf(notice, "%sholdfast: %s", notice->len > 0 ? "\n" : "",
                   hf_text_printable(&hook->req->arena, hf_str_of(line)));
+}
+
+hf_strings hf_hook_task_titles(hf_hook *hook) {
+    hf_arena *arena = &hook->req->arena;
+    const char *prompt = hook->event->text;
+    if (hook->event->kind != HF_EVENT_PROMPT || !prompt || !hf_prompt_may_hold_tasks(arena, prompt))
+        return (hf_strings){0};
+    return hf_prompt_task_titles(arena, hf_redact(arena, prompt));
 }

@@ -37,6 +37,9 @@ bool hf_hook_tell_agent(hf_hook *hook, const char *text);
 /* One line for the user; "holdfast: " is put before it. */
 void hf_hook_tell_user(hf_hook *hook, const char *line);
 
+/* The titles of the tasks in a prompt. They are work for later, so no rule or memory for now. */
+hf_strings hf_hook_task_titles(hf_hook *hook);
+
 /* The steps, in the order they run. Each sees every event. A step that fails has its writes undone
  * and its fault recorded, and the others still run. */
 hf_status hf_step_journal(hf_hook *hook);

@@ -3,12 +3,14 @@
 
 #include "base/id.h"
 #include "base/text.h"
+#include "brief/item.h"
 #include "journal/journal.h"
 #include "journal/session.h"
 #include "memory/capture.h"
 #include "memory/fix.h"
 #include "memory/health.h"
 #include "memory/remember.h"
+#include "memory/revise.h"
 #include "memory/upkeep.h"
 #include "scan/injection.h"
 
@@ -59,23 +61,84 @@ static bool became_rule(hf_hook *hook, const char *sentence) {
     return false;
 }
 
-static hf_status capture_message(hf_hook *hook, const char *message, hf_origin speaker) {
+/* A task's title is most of the text in "Note for later: the docs are out of date". */
+static bool became_task(hf_hook *hook, const char *text) {
+    hf_strings titles = hf_hook_task_titles(hook);
+    for (size_t i = 0; i < titles.count; i++)
+        if (hf_str_find_nocase(hf_str_of(text), titles.items[i]) != HF_NOT_FOUND &&
+            2 * hf_str_of(titles.items[i]).len > hf_str_of(text).len)
+            return true;
+    return false;
+}
+
+static void tell_of(hf_hook *hook, const char *what, const hf_memory *memory) {
     hf_arena *arena = &hook->req->arena;
-    hf_captures captures = hf_capture(arena, message, speaker);
+    hf_hook_tell_user(
+        hook, hf_format(arena, "%s %s: %s", what, hf_id_short(arena, memory->id),
+                        hf_text_one_line(arena, hf_str_of(memory->text), MAX_NOTICE_BYTES)));
+}
+
+static hf_status keep_captured(hf_hook *hook, const hf_captured *found, hf_origin speaker) {
+    hf_draft draft = {.memory = {.text = found->text,
+                                 .kind = found->kind,
+                                 .origin = speaker,
+                                 .user_wide = found->user_wide},
+                      .how = speaker == HF_ORIGIN_USER ? "prompt" : "last message",
+                      .quote = found->sentence};
+    hf_remembered result;
+    HF_CHECK(keep(hook, draft, &result));
+    if (result.memory.id && (found->was_asked || found->user_wide || result.superseded.count > 0))
+        tell_of(hook, found->user_wide ? "remembered for all your projects" : "remembered",
+                &result.memory);
+    for (size_t i = 0; i < result.superseded.count; i++)
+        tell_of(hook, "that replaces", &result.superseded.items[i]);
+    return HF_OK;
+}
+
+/* Where the wording leaves it open, the agent can tell news from a report of a fault. */
+static void question(hf_hook *hook, const hf_memories *memories) {
+    hf_arena *arena = &hook->req->arena;
+    hf_brief_items items = {0};
+    for (size_t i = 0; i < memories->count; i++) {
+        const hf_memory *memory = &memories->items[i];
+        *HF_PUSH(arena, &items) =
+            (hf_brief_item){.text = memory->text, .origin = memory->origin, .id = memory->id};
+    }
+    if (items.count > 0 &&
+        hf_hook_tell_agent(
+            hook,
+            hf_brief_note(arena, "If the prompt makes this untrue, `remember` what holds now.",
+                          &items)))
+        for (size_t i = 0; i < items.count; i++)
+            hf_context_add(hook->req, hook->db, items.items[i].id);
+}
+
+static hf_status follow_change(hf_hook *hook, hf_captured change) {
+    hf_revision revision = hf_revision_of(hook->req, hook->db, change.text);
+    if (revision.outdated.count == 0 || change.intent == HF_CAPTURE_COMPLAINT) {
+        question(hook, revision.outdated.count > 0 ? &revision.outdated : &revision.questioned);
+        return HF_OK;
+    }
+    change.kind = revision.outdated.items[0].kind;
+    change.user_wide = false;
+    return keep_captured(hook, &change, HF_ORIGIN_USER);
+}
+
+static hf_status capture_message(hf_hook *hook, const char *message, hf_origin speaker) {
+    hf_captures captures = hf_capture(&hook->req->arena, message, speaker);
     for (size_t i = 0; i < captures.count; i++) {
         const hf_captured *found = &captures.items[i];
-        if (!found->was_asked && became_rule(hook, found->sentence))
+        if (became_task(hook, found->text))
             continue;
-        hf_draft draft = {.memory = {.text = found->text, .kind = found->kind, .origin = speaker},
-                          .how = speaker == HF_ORIGIN_USER ? "prompt" : "last message",
-                          .quote = found->sentence};
-        hf_remembered result;
-        HF_CHECK(keep(hook, draft, &result));
-        if (found->was_asked && result.memory.id)
-            hf_hook_tell_user(hook, hf_format(arena, "remembered %s: %s",
-                                              hf_id_short(arena, result.memory.id),
-                                              hf_text_one_line(arena, hf_str_of(result.memory.text),
-                                                               MAX_NOTICE_BYTES)));
+        if (found->intent == HF_CAPTURE_FORGET) {
+            hf_memory gone = hf_revise_forget(hook->req, hook->db, found->text);
+            if (gone.id)
+                tell_of(hook, "forgot", &gone);
+        } else if (found->intent != HF_CAPTURE_KEEP) {
+            HF_CHECK(follow_change(hook, *found));
+        } else if (found->was_asked || !became_rule(hook, found->sentence)) {
+            HF_CHECK(keep_captured(hook, found, speaker));
+        }
     }
     return HF_OK;
 }

@@ -24,13 +24,15 @@ static hf_status learn(hf_hook *hook, hf_strings *notices) {
     const hf_tool *tool = &event->tool;
     bool infers = hook->db && hf_config_bool(&req->config, "rules.infer");
     if (event->kind == HF_EVENT_PROMPT && !event->is_notification && hf_empty(event->agent)) {
-        HF_CHECK(hf_rules_learn(req, hook->db, hf_or(event->text, ""), NULL, notices));
+        hf_strings tasks = hf_hook_task_titles(hook);
+        HF_CHECK(hf_rules_learn(req, hook->db, hf_or(event->text, ""), NULL, &tasks, notices));
         return infers && !hook->is_replay ? hf_infer_from_edits(req, hook->db, notices) : HF_OK;
     }
     if (event->kind != HF_EVENT_POST_TOOL)
         return HF_OK;
     if (tool->feedback) {
-        HF_CHECK(hf_rules_learn(req, hook->db, tool->feedback, hf_or(tool->command, ""), notices));
+        HF_CHECK(hf_rules_learn(req, hook->db, tool->feedback, hf_or(tool->command, ""),
+                                &(hf_strings){0}, notices));
         return hf_infer_from_rejection(req, hook->db, hf_proposal_of_event(req, event), notices);
     }
     bool has_worked =

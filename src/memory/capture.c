@@ -103,6 +103,8 @@ static const char *kind_of(const cue_book *book, hf_str text) {
 
 static hf_captured read_request(const cue_book *book, hf_str text, size_t cue_length) {
     hf_str fact = after_cue(text, cue_length);
+    size_t everywhere = opening(book, "everywhere", fact);
+    fact = after_cue(fact, everywhere);
     if (hf_str_starts_nocase(fact, "that "))
         fact = hf_str_from(fact, sizeof "that");
     bool is_standing =
@@ -112,9 +114,15 @@ static hf_captured read_request(const cue_book *book, hf_str text, size_t cue_le
     if (opening(book, "not-a-fact", fact) || hf_str_starts_nocase(fact, "it ") ||
         count_words(fact) < MIN_FACT_WORDS)
         return (hf_captured){0};
+    /* "Remember, you have to finish today" is an order, which the working state carries. */
+    bool is_fleeting = mentions(book, "fleeting", fact);
+    if (is_fleeting && opening(book, "pointer", fact))
+        return (hf_captured){0};
+    const char *kind = is_standing ? "preference" : kind_of(book, fact);
     return (hf_captured){.text = as_sentence(book->arena, fact),
-                         .kind = is_standing ? "preference" : kind_of(book, fact),
-                         .was_asked = true};
+                         .kind = is_fleeting ? "note" : kind,
+                         .was_asked = true,
+                         .user_wide = everywhere > 0};
 }
 
 /* "We'll go with that" and "I decided to skip it" mean nothing in another session. */
@@ -162,19 +170,58 @@ static hf_captured read_unasked(const cue_book *book, hf_str text, hf_origin spe
                          .kind = preference ? "preference" : "decision"};
 }
 
+static hf_captured read_revision(const cue_book *book, hf_str text) {
+    size_t forget = opening(book, "forget", text);
+    if (forget > 0)
+        return (hf_captured){HF_CAPTURE_FORGET, hf_str_copy(book->arena, after_cue(text, forget))};
+    if (!mentions(book, "change", text) || mentions(book, "unreal", text) ||
+        mentions(book, "passing", text) || hf_str_find(text, ": ") != HF_NOT_FOUND)
+        return (hf_captured){0};
+    return (hf_captured){HF_CAPTURE_CHANGE, as_sentence(book->arena, text)};
+}
+
+static hf_captured read_sentence(const cue_book *book, hf_str text, hf_origin speaker) {
+    if (text.len > MAX_SENTENCE_BYTES || hf_str_ends(text, "?") || hf_str_ends(text, ":"))
+        return (hf_captured){0};
+    if (speaker != HF_ORIGIN_USER)
+        return read_unasked(book, text, speaker);
+    size_t everywhere = opening(book, "everywhere", text);
+    text = without_lead_ins(book, after_cue(text, everywhere));
+    size_t request = opening(book, "request", text);
+    hf_captured found =
+        request ? read_request(book, text, request) : read_unasked(book, text, speaker);
+    if (!found.text && !request)
+        found = read_revision(book, text);
+    found.user_wide |= everywhere > 0 || mentions(book, "everywhere", text);
+    return found;
+}
+
+static bool complains(const cue_book *book, const hf_strings *sentences) {
+    for (size_t i = 0; i < sentences->count; i++)
+        if (mentions(book, "complaint", hf_str_of(sentences->items[i])))
+            return true;
+    return false;
+}
+
 hf_captures hf_capture(hf_arena *arena, const char *message, hf_origin speaker) {
     hf_captures captures = {0};
     cue_book book = read_cues(arena);
     hf_strings sentences = hf_prompt_sentences(arena, hf_redact(arena, hf_or(message, "")));
+    bool took_last = false;
     for (size_t i = 0; i < sentences.count && captures.count < MAX_CAPTURES; i++) {
         hf_str text = without_lead_ins(&book, hf_str_of(sentences.items[i]));
-        if (text.len > MAX_SENTENCE_BYTES || hf_str_ends(text, "?") || hf_str_ends(text, ":"))
-            continue;
-        size_t request = speaker == HF_ORIGIN_USER ? opening(&book, "request", text) : 0;
-        hf_captured found =
-            request ? read_request(&book, text, request) : read_unasked(&book, text, speaker);
+        size_t retraction = opening(&book, "retraction", text);
+        if (retraction > 0) {
+            captures.count -= took_last;
+            text = without_lead_ins(&book, after_cue(text, retraction));
+        }
+        hf_captured found = read_sentence(&book, text, speaker);
+        if (found.intent == HF_CAPTURE_CHANGE && captures.count < MAX_UNASKED &&
+            complains(&book, &sentences))
+            found.intent = HF_CAPTURE_COMPLAINT;
         found.sentence = sentences.items[i];
-        if (found.text && (found.was_asked || captures.count < MAX_UNASKED))
+        took_last = found.text && (found.was_asked || captures.count < MAX_UNASKED);
+        if (took_last)
             *HF_PUSH(arena, &captures) = found;
     }
     return captures;

@@ -4,11 +4,20 @@
 #include "base/origin.h"
 #include "base/str.h"
 
+typedef enum {
+    HF_CAPTURE_KEEP,
+    HF_CAPTURE_CHANGE,    /* "We no longer ...": worth keeping only if it outdates a memory. */
+    HF_CAPTURE_COMPLAINT, /* The same beside "That's a bug": it settles nothing. */
+    HF_CAPTURE_FORGET,    /* "Forget that ...": `text` is what to withdraw. */
+} hf_capture_intent;
+
 typedef struct {
+    hf_capture_intent intent;
     const char *text;
     const char *kind;
     const char *sentence; /* As it was written. */
     bool was_asked;       /* "Remember that ..." */
+    bool user_wide;       /* "In all my projects, ..." */
 } hf_captured;
 
 typedef HF_LIST(hf_captured) hf_captures;

@@ -186,8 +186,8 @@ void hf_memory_update(hf_req *req, hf_db *db, const hf_memory *memory) {
 void hf_memory_end(hf_memory *memory, hf_memory_state state, const char *successor, int64_t at_ms) {
     memory->state = state;
     memory->successor = hf_or(successor, memory->successor);
-    memory->valid_to_ms = state == HF_MEMORY_SUPERSEDED ? HF_MAX(at_ms, memory->valid_from_ms)
-                                                        : memory->valid_from_ms;
+    bool was_true = state == HF_MEMORY_SUPERSEDED || state == HF_MEMORY_ARCHIVED;
+    memory->valid_to_ms = was_true ? HF_MAX(at_ms, memory->valid_from_ms) : memory->valid_from_ms;
 }
 
 void hf_memory_reopen(hf_memory *memory) {

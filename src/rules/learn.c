@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "journal/prompt.h"
 #include "journal/session.h"
+#include "memory/revise.h"
 #include "rules/judge.h"
 #include "rules/overlap.h"
 #include "rules/trace.h"
@@ -317,6 +318,12 @@ static hf_status forbid(learner *l, const hf_directive *ban) {
         HF_CHECK(hf_rule_save(req, l->db, old, HF_ORIGIN_USER, "rule.replace"));
         hf_buf_printf(&replaced, " It replaces %s.", name_of(l, old));
     }
+    hf_memories outdated = l->db && ban->scope != HF_SCOPE_SESSION
+                               ? hf_revise_for_rule(req, l->db, rule.text)
+                               : (hf_memories){0};
+    for (size_t i = 0; i < outdated.count; i++)
+        hf_buf_printf(&replaced, " It replaces memory %s.",
+                      hf_id_short(&req->arena, outdated.items[i].id));
     tell(
         l, "%s rule %s for %s: %s %s.%s Say \"undo that rule\" to lift it.",
         is_new ? "learned" : "already had", hf_id_short(&req->arena, rule.id), scopes[ban->scope],
@@ -335,8 +342,43 @@ static hf_status apply(learner *l, const hf_directive *directive) {
     return is_on ? forbid(l, directive) : HF_OK;
 }
 
+/* A title has plain apostrophes, whichever were typed. */
+static const char *without_titles(hf_arena *arena, const char *typed, const hf_strings *titles) {
+    for (size_t i = 0; i < titles->count; i++) {
+        const char *title = titles->items[i];
+        if (!hf_contains(typed, title)) {
+            hf_strings pieces = hf_strings_split(arena, hf_str_of(title), '\'');
+            title = hf_strings_join(arena, &pieces, "\u2019");
+        }
+        size_t at = hf_str_find(hf_str_of(typed), title);
+        if (at != HF_NOT_FOUND)
+            typed = hf_format(arena, "%.*ssomething%s", (int)at, typed,
+                              typed + at + hf_str_of(title).len);
+    }
+    return typed;
+}
+
+/* "Add this to the backlog: use uv instead of pip" must not stop pip today. */
+static hf_directives for_now(hf_arena *arena, hf_directives all, const char *typed,
+                             const hf_strings *for_later) {
+    if (for_later->count == 0)
+        return all;
+    hf_strings rest = hf_prompt_sentences(arena, without_titles(arena, typed, for_later));
+    hf_directives in_rest = hf_directives_read(arena, &rest, NULL);
+    hf_directives kept = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        bool is_in_rest = false;
+        for (size_t j = 0; j < in_rest.count; j++)
+            is_in_rest |= in_rest.items[j].kind == all.items[i].kind &&
+                          json_object_equal(in_rest.items[j].matcher, all.items[i].matcher);
+        if (is_in_rest)
+            *HF_PUSH(arena, &kept) = all.items[i];
+    }
+    return kept;
+}
+
 hf_status hf_rules_learn(hf_req *req, hf_db *db, const char *typed, const char *rejected,
-                         hf_strings *notices) {
+                         const hf_strings *for_later, hf_strings *notices) {
     hf_arena *arena = &req->arena;
     hf_strings sentences = hf_prompt_sentences(arena, typed);
     hf_directives directives = hf_directives_read(arena, &sentences, rejected);
@@ -350,6 +392,7 @@ hf_status hf_rules_learn(hf_req *req, hf_db *db, const char *typed, const char *
     }
     if (hf_injection_signs(arena, hf_str_of(hf_strings_join(arena, &sentences, "\n"))).count > 0)
         return HF_OK;
+    directives = for_now(arena, directives, redacted, for_later);
     learner l = {
         .req = req, .db = db, .how = rejected ? "rejection" : "prompt", .notices = notices};
     l.rules = hf_rules_exist(req, db) ? hf_rules_active(req, db) : (hf_rules){0};

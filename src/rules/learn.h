@@ -5,9 +5,10 @@
 #include "rules/rule.h"
 
 /* Acts on the directives in a prompt, or in what the user typed when rejecting the command
- * `rejected` (else NULL). Adds one line for the user to `notices` for each change. */
+ * `rejected` (else NULL). Those within the texts `for_later` are left out. Adds one line for the
+ * user to `notices` for each change. */
 hf_status hf_rules_learn(hf_req *req, hf_db *db, const char *typed, const char *rejected,
-                         hf_strings *notices);
+                         const hf_strings *for_later, hf_strings *notices);
 
 /* The rule that a FORBID directive stands for, without origin or scope. */
 hf_rule hf_rule_of_directive(const hf_directive *directive);

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "journal/session.h"
+#include "memory/revise.h"
 #include "rules/matcher.h"
 #include "scan/redact.h"
 #include "store/audit.h"
@@ -292,6 +293,8 @@ hf_status hf_rule_save(hf_req *req, hf_db *db, hf_rule *rule, hf_origin actor, c
             hf_int(rule->changed_ms), hf_text(hf_matcher_trigger(&req->arena, rule->matcher))));
     if (rule->state != HF_RULE_CANDIDATE)
         hf_audit_add(req, store, actor, action, rule->id, rule->text);
+    if (rule->state == HF_RULE_OFF && actor == HF_ORIGIN_USER)
+        hf_revise_for_lifted_rule(req, store, rule->text);
     hf_rule_index_rebuild(req, store);
     return hf_db_end(store, HF_OK);
 }

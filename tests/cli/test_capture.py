@@ -16,7 +16,7 @@ def memories(project):
     ("remember, I prefer small commits", "I prefer small commits", "preference"),
     ("OK, we\u2019ve decided to keep sessions in Postgres.",
      "we\u2019ve decided to keep sessions in Postgres.", "decision"),
-    ("Let's use Vitest instead of Jest.", "Let's use Vitest instead of Jest.", "decision"),
+    ("Let's use queues instead of polling.", "Let's use queues instead of polling.", "decision"),
     ("I prefer early returns over nested ifs.", "I prefer early returns over nested ifs.",
      "preference"),
     ("From now on, explain trade-offs briefly.", "From now on, explain trade-offs briefly.",
