@@ -57,8 +57,8 @@ static hf_status find_sources(hf_call *call, hf_importer *import, hf_other_store
                         hf_path_join(&req->arena, path, "memory"));
     if (sources->count > 0)
         return HF_OK;
-    return hf_fail(&req->err, HF_ERR_INVALID,
-                   "cannot tell the format of '%s'; name it with --from (%s)", given,
+    return hf_fail(&req->err, HF_ERR_INVALID, "%s '%s'; name its format with --from (%s)",
+                   is_folder ? "found no store in" : "cannot recognise", given,
                    hf_format_names(&req->arena));
 }
 

@@ -88,11 +88,31 @@ hf_other_stores hf_other_stores_find(hf_req *req, const char *root) {
     return at.found;
 }
 
+/* These serve all the user's projects, so they are named, but not read with one project's. Without
+ * a setting, server-memory keeps its file inside its own package in npx's cache. */
+static void try_user_wide(search *at) {
+    hf_arena *arena = &at->req->arena;
+    const char *home = getenv("HOME");
+    if (!home)
+        return;
+    const char *dir = hf_or(getenv("CLAUDE_CONFIG_DIR"), home);
+    try_servers(at, hf_json_get(read_settings(arena, dir, ".claude.json"), "mcpServers"), false);
+    const char *cache = hf_path_join(arena, home, ".npm/_npx");
+    hf_strings installs = hf_dir_list(arena, cache);
+    for (size_t i = 0; i < installs.count; i++) {
+        const char *file = hf_format(
+            arena, "%s/%s/node_modules/@modelcontextprotocol/server-memory/dist/memory.json", cache,
+            installs.items[i]);
+        try_place(at, &hf_server_memory_format, file);
+        try_place(at, &hf_server_memory_format, hf_format(arena, "%sl", file));
+    }
+}
+
 static const char *shell_word(hf_arena *arena, const char *path) {
     hf_buf quoted = {.arena = arena};
     bool is_plain = path[0] != '-';
     for (const char *c = path; *c; c++) {
-        is_plain &= hf_is_word(*c) || strchr("./-", *c);
+        is_plain &= hf_is_word(*c) || strchr("./-@", *c);
         hf_buf_add(&quoted, *c == '\'' ? hf_str_of("'\\''") : (hf_str){c, 1});
     }
     return is_plain ? path : hf_format(arena, "'%s'", hf_buf_text(&quoted));
@@ -102,7 +122,9 @@ void hf_other_stores_offer(hf_req *req, hf_buf *text, hf_json *result) {
     const char *file = hf_path_join(&req->arena, req->project.store_dir, HF_STORE_FILE);
     hf_db *db = hf_file_exists(file) ? hf_req_db(req) : NULL;
     hf_json *rows = hf_json_set_array(result, "other_stores");
-    hf_other_stores stores = hf_other_stores_find(req, req->project.root);
+    search at = {req, req->project.root, hf_other_stores_find(req, req->project.root)};
+    try_user_wide(&at);
+    hf_other_stores stores = at.found;
     for (size_t i = 0; i < stores.count; i++) {
         const hf_other_store *store = &stores.items[i];
         hf_audit_filter imports = {.subject = store->format->name, .limit = 1};

@@ -79,6 +79,14 @@ def test_init_names_each_store_until_it_is_imported(project):
     assert project.json("init")["other_stores"] == []
 
 
+def test_a_graph_of_all_projects_is_named_but_not_taken_unasked(project):
+    dist = project.home / ".npm/_npx/1f/node_modules/@modelcontextprotocol/server-memory/dist"
+    dist.mkdir(parents=True)
+    shutil.copy(SAMPLES / "server-memory.jsonl", dist / "memory.jsonl")
+    assert f"holdfast import {dist}/memory.jsonl\n" in project.run("init").stdout
+    assert "found no store" in project.run("import", ".", status=1).stderr
+
+
 def test_sources_stay_untouched_and_a_second_import_adds_nothing(project):
     fill(project)
     folders = [project.root / ".claude", project.root / "memory-bank", project.home / ".claude"]
