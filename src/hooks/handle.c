@@ -4,10 +4,16 @@
 #include "store/faults.h"
 
 static void report_store_fault(hf_hook *hook) {
-    hf_req *req = hook->req;
-    hf_fault_record(req, req->err.message);
-    if (hook->event->kind == HF_EVENT_SESSION_START && req->err.status != HF_ERR_BUSY)
-        hf_hook_tell_user(hook, req->err.message);
+    hf_fault_record(hook->req, hook->req->err.message);
+}
+
+/* Once a session, on an event whose answer the user gets to see. */
+static void tell_user_of_fault(hf_hook *hook) {
+    const hf_event *event = hook->event;
+    bool is_start = event->kind == HF_EVENT_SESSION_START && event->start != HF_START_COMPACT;
+    if (hook->req->fault.status != HF_OK && hf_event_takes_context(event->kind) &&
+        hf_fault_is_news(hook->req, is_start))
+        hf_hook_tell_user(hook, hook->req->fault.message);
 }
 
 static void report_config_problems(hf_hook *hook) {
@@ -55,4 +61,5 @@ void hf_hook_handle(hf_hook *hook, hf_verdict_listener *listener) {
     }
     if (!stored && hf_spool_add(req, hook->event) != HF_OK)
         hf_fault_record(req, req->err.message);
+    tell_user_of_fault(hook);
 }

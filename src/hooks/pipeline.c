@@ -42,8 +42,10 @@ hf_status hf_hook_run_steps(hf_hook *hook, hf_verdict_listener *listener) {
         hf_fault_record(hook->req, hf_or(hook->req->err.message, "a step of the hook failed"));
         if (!hook->db)
             continue;
-        /* A full disk or an I/O error makes SQLite roll the whole transaction back by itself. */
-        if (!hf_db_drops_writes(hook->db) && sqlite3_get_autocommit(hf_db_handle(hook->db))) {
+        /* A full disk or an I/O error makes SQLite roll the whole transaction back by itself. After
+         * damage we do so, and the event waits in the spool for the repair. */
+        if (!hf_db_drops_writes(hook->db) && (hf_db_status(hook->db) == HF_ERR_CORRUPT ||
+                                              sqlite3_get_autocommit(hf_db_handle(hook->db)))) {
             store_status = status;
             hf_db_drop_writes(hook->db);
         }

@@ -45,11 +45,6 @@ bool hf_event_is_tool(const hf_event *event) {
     return event->kind == HF_EVENT_PRE_TOOL || event->kind == HF_EVENT_POST_TOOL;
 }
 
-bool hf_event_takes_context(hf_event_kind kind) {
-    return kind == HF_EVENT_SESSION_START || kind == HF_EVENT_SUBAGENT_START ||
-           kind == HF_EVENT_PROMPT || kind == HF_EVENT_PRE_TOOL || kind == HF_EVENT_POST_TOOL;
-}
-
 const char *hf_tagged_text(hf_arena *arena, const char *text, const char *tag) {
     const char *opening = hf_format(arena, "<%s>", tag);
     size_t start = hf_str_find(hf_str_of(text), opening);

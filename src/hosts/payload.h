@@ -15,9 +15,6 @@ void hf_payload_decode(hf_arena *arena, const hf_json *payload, const hf_event_r
 
 bool hf_event_is_tool(const hf_event *event);
 
-/* On Stop and SubagentStop, context would force another turn; the other events reject it. */
-bool hf_event_takes_context(hf_event_kind kind);
-
 /* What stands between <tag> and </tag>, or NULL. */
 const char *hf_tagged_text(hf_arena *arena, const char *text, const char *tag);
 

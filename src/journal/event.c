@@ -6,3 +6,8 @@ const hf_shell *hf_event_shell(hf_arena *arena, hf_event *event) {
         tool->parsed = hf_shell_parse(arena, hf_or(tool->command, ""), event->cwd);
     return tool->parsed;
 }
+
+bool hf_event_takes_context(hf_event_kind kind) {
+    return kind == HF_EVENT_SESSION_START || kind == HF_EVENT_SUBAGENT_START ||
+           kind == HF_EVENT_PROMPT || kind == HF_EVENT_PRE_TOOL || kind == HF_EVENT_POST_TOOL;
+}

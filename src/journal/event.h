@@ -137,3 +137,6 @@ typedef struct {
 
 /* The parsed command of a SHELL call, parsed once; NULL for any other event. */
 const hf_shell *hf_event_shell(hf_arena *arena, hf_event *event);
+
+/* On Stop and SubagentStop, context would force another turn; the other events reject it. */
+bool hf_event_takes_context(hf_event_kind kind);

@@ -38,18 +38,22 @@ void hf_search_index_add(hf_req *req, hf_db *db, const hf_memory *memory) {
     hf_arena_release(&scratch);
 }
 
-void hf_search_index_refresh(hf_req *req, hf_db *db) {
-    const char *built_by = hf_meta_get(db, EDITION_KEY);
-    if (!built_by || hf_equal(built_by, edition(&req->arena)))
-        return;
+void hf_search_index_rebuild(hf_req *req, hf_db *db) {
     hf_db_begin(db);
     hf_db_exec(db, "DELETE FROM memory_search", NULL);
     hf_memories all = hf_memory_select(req, db, "TRUE", NULL);
     for (size_t i = 0; i < all.count; i++)
         hf_search_index_add(req, db, &all.items[i]);
     hf_meta_set(db, EDITION_KEY, edition(&req->arena));
-    if (hf_db_end(db, HF_OK) != HF_OK)
-        hf_db_clear_error(db);
+    hf_db_end(db, HF_OK);
+}
+
+void hf_search_index_refresh(hf_req *req, hf_db *db) {
+    const char *built_by = hf_meta_get(db, EDITION_KEY);
+    if (!built_by || hf_equal(built_by, edition(&req->arena)))
+        return;
+    hf_search_index_rebuild(req, db);
+    hf_db_clear_error(db);
 }
 
 void hf_search_index_remove(hf_req *req, hf_db *db, const hf_memory *memory) {

@@ -7,6 +7,8 @@
 void hf_search_index_add(hf_req *req, hf_db *db, const hf_memory *memory);
 void hf_search_index_remove(hf_req *req, hf_db *db, const hf_memory *memory);
 
+void hf_search_index_rebuild(hf_req *req, hf_db *db);
+
 /* Indexes every memory again if a program with other word lists built the index. Not for hooks. If
  * the store cannot be written now, the old index stays in use. */
 void hf_search_index_refresh(hf_req *req, hf_db *db);

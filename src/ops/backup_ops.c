@@ -5,6 +5,7 @@
 #include "ops/memory_curate.h"
 #include "store/audit.h"
 #include "store/backup.h"
+#include "store/salvage.h"
 
 static bool is_user_wide(const hf_call *call) {
     return hf_equal(hf_arg_text(call, "scope"), "user");
@@ -77,13 +78,10 @@ static hf_status set_aside(hf_call *call, const char **kept) {
     const char *path = is_user_wide(call)
                            ? hf_path_join(&req->arena, req->project.user_data_dir, "user.db")
                            : hf_path_join(&req->arena, req->project.store_dir, HF_STORE_FILE);
-    const char *log = hf_format(&req->arena, "%s-wal", path);
-    *kept = hf_format(&req->arena, "%s.damaged", path);
-    HF_CHECK(hf_file_rename(path, *kept, &req->err));
-    if (hf_file_exists(log))
-        HF_CHECK(hf_file_rename(log, hf_format(&req->arena, "%s-wal", *kept), &req->err));
+    HF_CHECK(hf_salvage_keep(req, path, kept));
     req->opened_db = req->opened_user_db = NULL;
-    return hf_file_remove(hf_format(&req->arena, "%s-shm", path), &req->err);
+    HF_CHECK(hf_salvage_remove_log(req, path));
+    return hf_file_remove(path, &req->err);
 }
 
 /* Keeps the store as it is now in `*kept`, whole or damaged. */

@@ -275,7 +275,7 @@ static hf_status uninstall(hf_call *call) {
 static hf_status doctor(hf_call *call) {
     static const char *const names[] = {
         [HF_HEALTH_OK] = "ok", [HF_HEALTH_WARNING] = "warning", [HF_HEALTH_FAULT] = "fault"};
-    hf_report report = hf_doctor_examine(call->req);
+    hf_report report = hf_doctor_examine(call->req, hf_arg_flag(call, "repair"));
     hf_json *rows = hf_json_set_array(call->result, "checks");
     hf_table table = {.arena = &call->req->arena};
     for (size_t i = 0; i < report.findings.count; i++) {
@@ -399,6 +399,12 @@ const hf_op hf_setup_ops[] = {
      .summary = "Check the store and the set-up, and name the fix for each fault",
      .details = "It runs the installed hooks on a scratch project. It exits 1 if it finds a fault.",
      .example = "doctor",
+     .params =
+         (const hf_param[]){
+             {.name = "repair",
+              .type = HF_PARAM_FLAG,
+              .help = "Rebuild a damaged store from what is readable and the latest backup"},
+             {0}},
      .flags = HF_OP_NO_STORE,
      .run = doctor},
     {.name = "pause",

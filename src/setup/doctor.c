@@ -5,8 +5,10 @@
 #include "base/text.h"
 #include "hooks/spool.h"
 #include "setup/installer.h"
+#include "setup/repair.h"
 #include "share/team/pickup.h"
 #include "store/faults.h"
+#include "store/salvage.h"
 #include "store/schema.h"
 
 #include <unistd.h>
@@ -19,13 +21,11 @@ enum {
 
 static void examine_database(hf_report *report, const char *check, hf_db *db) {
     hf_req *req = report->req;
-    const char *verdict = db ? hf_db_text(db, "PRAGMA integrity_check(1)", NULL) : NULL;
-    if (verdict && !hf_equal(verdict, "ok"))
-        hf_report_add(report, HF_HEALTH_FAULT, check,
-                      "run 'holdfast restore latest', or move the file aside to start afresh",
-                      "'%s' is damaged: %s", hf_db_path(db),
-                      hf_text_one_line(&req->arena, hf_str_of(verdict), 200));
-    else if (!verdict || hf_db_end(db, hf_db_begin(db)) != HF_OK)
+    const char *damage = db ? hf_salvage_find_damage(&req->arena, db) : NULL;
+    if (damage)
+        hf_report_add(report, HF_HEALTH_FAULT, check, "run 'holdfast doctor --repair'",
+                      "'%s' is damaged: %s", hf_db_path(db), damage);
+    else if (!db || hf_db_end(db, hf_db_begin(db)) != HF_OK)
         hf_report_error(report, check, req->err.message);
     else if (access(hf_db_path(db), W_OK) != 0)
         hf_report_add(report, HF_HEALTH_FAULT, check, "give yourself write permission",
@@ -139,12 +139,14 @@ static void examine_fault_log(hf_report *report) {
                       RECENT_FAULT_DAYS);
 }
 
-hf_report hf_doctor_examine(hf_req *req) {
+hf_report hf_doctor_examine(hf_req *req, bool repairs) {
     static void (*const checks[])(hf_report *) = {
         examine_stores, examine_config, examine_sharing,
         examine_hosts,  examine_pause,  examine_fault_log,
     };
     hf_report report = {.req = req};
+    if (repairs)
+        hf_repair_stores(&report);
     for (size_t i = 0; i < HF_COUNT(checks); i++)
         checks[i](&report);
     return report;

@@ -3,4 +3,5 @@
 
 #include "setup/report.h"
 
-hf_report hf_doctor_examine(hf_req *req);
+/* With `repairs`, damaged stores are rebuilt first. */
+hf_report hf_doctor_examine(hf_req *req, bool repairs);

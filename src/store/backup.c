@@ -68,9 +68,20 @@ hf_status hf_backup_copy(hf_req *req, const char *source, const char *path) {
     return status;
 }
 
+/* Now, unless the clock has gone back: a new backup must sort after the others. */
+static int64_t naming_time_ms(hf_req *req, const hf_strings *existing) {
+    if (existing->count == 0)
+        return req->now_ms;
+    const char *name = hf_path_name(existing->items[existing->count - 1]);
+    const char *time = hf_format(&req->arena, "%.13s:%.2s:%.2s", name, name + 13, name + 15);
+    int64_t latest_ms = 0;
+    hf_time_parse(hf_str_of(time), &latest_ms);
+    return latest_ms > req->now_ms ? latest_ms + HF_SECOND_MS : req->now_ms;
+}
+
 /* "2026-03-09T140500-001.db": names sort by age, also within a second. */
 static const char *next_path(hf_req *req, const char *dir, const hf_strings *existing) {
-    hf_time_text time = hf_time_iso(req->now_ms);
+    hf_time_text time = hf_time_iso(naming_time_ms(req, existing));
     const char *stem =
         hf_format(&req->arena, "%s/%.13s%.2s%.2s-", dir, time.text, time.text + 14, time.text + 17);
     int64_t last = 0;

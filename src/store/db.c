@@ -70,6 +70,7 @@ static void record_failure(hf_db *db, int code) {
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
         status = HF_ERR_CORRUPT;
+        remedy = "run 'holdfast doctor --repair'";
         break;
     case SQLITE_FULL:
     case SQLITE_IOERR:

@@ -25,6 +25,8 @@ typedef struct {
     int64_t lock_wait_ms;
     int64_t deadline_ms; /* On the monotonic clock; 0 for none. */
 
+    hf_err fault; /* The first that hf_fault_record() got, a busy store aside. */
+
     hf_db *opened_db; /* Use hf_req_db() and hf_req_user_db(). */
     hf_db *opened_user_db;
     HF_LIST(struct hf_req_slot) slots;

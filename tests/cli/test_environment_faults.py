@@ -1,0 +1,167 @@
+"""The machine misbehaves: writes and allocations fail, folders go, the clock jumps."""
+
+import json
+import os
+import resource
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from faults import assert_sound, at_each_point, needs_injection, run_faulty, stored
+from harness import BIN, Answer, Project
+
+GOAL = "Add refunds to the billing service."
+FACT = "The staging database is called marmalade."
+FORCE_PUSH = {"tool_name": "Bash", "tool_input": {"command": "git push --force origin main"}}
+NOBODY = 65534
+
+
+def payload(session, event, **fields):
+    return json.dumps(session.payload(event, **fields))
+
+
+@needs_injection
+@pytest.mark.parametrize("kind", ["write", "full", "alloc"])
+def test_a_command_that_meets_a_fault_does_all_or_says_so(project, kind):
+    project.run("remember", GOAL)
+    for process in at_each_point(project, kind, "remember", FACT, quick=20):
+        assert process.returncode in (0, 1), process.stderr
+        texts = stored(project, "SELECT text FROM memory")
+        assert texts in ([GOAL], [GOAL, FACT])
+        assert FACT in texts if process.returncode == 0 else "holdfast: " in process.stderr
+        assert_sound(project)
+
+
+@needs_injection
+@pytest.mark.parametrize("kind", ["write", "full", "alloc"])
+def test_a_hook_that_meets_a_fault_lets_the_agent_go_on(project, session, kind):
+    session.prompt(GOAL)
+    sent = payload(session, "UserPromptSubmit", prompt="Then rename the ledger.")
+    for process in at_each_point(project, kind, "hook", input=sent, quick=20):
+        assert process.returncode == 0 and not Answer(process).stopped, process.stderr
+        project.run("sessions")
+        prompts = stored(project, "SELECT subject FROM event WHERE kind = 'prompt'")
+        assert prompts in ([GOAL], [GOAL, "Then rename the ledger."])
+        if kind == "write":
+            assert len(prompts) == 2, "one failed write leaves the spool"
+        assert_sound(project)
+
+
+@needs_injection
+def test_on_a_full_disk_guards_hold_and_the_user_is_told_once(project, session):
+    session.prompt(GOAL)
+    sent = payload(session, "PreToolUse", **FORCE_PUSH)
+    answers = [Answer(run_faulty(project, "full:1", "hook", input=sent)) for _ in range(3)]
+    assert all(answer.stopped for answer in answers)
+    assert ["space" in answer.notice for answer in answers] == [True, False, False]
+    assert GOAL in session.compact().context
+
+
+@needs_injection
+@pytest.mark.parametrize("args", [["hook"], ["mcp"], ["remember", "-"],
+                                  ["import", "-", "--from", "jsonl"]], ids=" ".join)
+def test_endless_input_is_refused_under_a_memory_cap(project, args):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (200 << 20, 200 << 20))
+
+    process = subprocess.run([BIN, *args], input=b'{"text": "' + b"a" * (80 << 20), preexec_fn=cap,
+                             cwd=project.root, env=project.env, capture_output=True, timeout=120)
+    said = (process.stdout + process.stderr).decode()
+    assert process.returncode == (0 if args[0] in ("hook", "mcp") else 1)
+    assert any(word in said for word in ("limit", "is over", "out of memory")), said
+
+
+class Unprivileged(Project):
+    """Root can write anything, so under root this project is run by `nobody`."""
+
+    def run(self, *args, status=0, input=""):
+        user = dict(user=NOBODY, group=NOBODY, extra_groups=[]) if os.getuid() == 0 else {}
+        process = subprocess.run([self.root.parent / "holdfast", *args], input=input, text=True,
+                                 cwd=self.root, env=self.env, capture_output=True, **user)
+        assert process.returncode == status, process.stderr
+        return process
+
+
+@pytest.fixture
+def unprivileged():
+    with tempfile.TemporaryDirectory() as folder:
+        project = Unprivileged(Path(folder) / "project", Path(folder) / "home")
+        shutil.copy(BIN, Path(folder) / "holdfast")
+        if os.getuid() == 0:
+            subprocess.run(["chown", "-R", f"{NOBODY}:{NOBODY}", folder], check=True)
+        yield project
+
+
+def chmod(change, *folders):
+    subprocess.run(["chmod", "-R", change, *folders], check=True)
+
+
+def test_a_read_only_home_costs_only_what_is_user_wide(unprivileged):
+    chmod("a-w", unprivileged.home)
+    session = unprivileged.session()
+    session.prompt(GOAL)
+    unprivileged.run("remember", FACT)
+    assert GOAL in session.compact().context
+    assert "permission" in unprivileged.run("remember", FACT, "--scope", "user", status=1).stderr
+    assert "backups" in session.start(may_fault=True).notice
+
+
+@pytest.mark.parametrize("home_too", [False, True])
+def test_a_read_only_store_still_guards_and_briefs(unprivileged, home_too):
+    session = unprivileged.session()
+    session.prompt(GOAL)
+    folders = [unprivileged.store] + [unprivileged.home] * home_too
+    chmod("a-w", *folders)
+    session.may_fault = True
+    answers = [session.start("resume"), session.send("PreToolUse", **FORCE_PUSH), session.compact()]
+    assert ["permission" in answer.notice for answer in answers] == [True, False, False]
+    assert answers[1].stopped and GOAL in answers[2].context
+    assert "permission" in unprivileged.run("remember", FACT, status=1).stderr
+    chmod("u+w", *folders)
+    unprivileged.run("remember", FACT)
+
+
+def test_a_clock_that_jumps_loses_no_memory_and_keeps_the_order(project, session):
+    times = ["2026-03-09", "2036-03-09", "1999-01-01", "2026-03-10"]
+    for n, time in enumerate(times):
+        project.env["HOLDFAST_NOW"] = time
+        session.start("resume")
+        session.prompt(f"Prompt {n}")
+        project.run("remember", f"Service n{n}x keeps its queue on a disk of its own.")
+        latest = project.json("backup")["path"]
+    assert stored(project, "SELECT subject FROM event WHERE kind = 'prompt' ORDER BY id") == \
+        [f"Prompt {n}" for n in range(4)]
+    assert project.json("restore", "latest")["path"] == latest
+    assert len(stored(project, "SELECT id FROM memory")) == 4
+
+
+def test_a_deleted_worktree_is_not_made_again_and_its_memories_stay(project):
+    project.commit()
+    linked = project.worktree("feature")
+    linked.run("remember", FACT)
+    session = linked.session()
+    session.prompt(GOAL)
+    project.git("worktree", "remove", "--force", str(linked.root))
+    for event, fields in [("UserPromptSubmit", {"prompt": "Add a task: rename the ledger."}),
+                          ("Stop", {}), ("SessionStart", {"source": "compact"})]:
+        project.run("hook", input=payload(session, event, **fields))
+    assert Answer(project.run("hook", input=payload(session, "PreToolUse", **FORCE_PUSH))).stopped
+    assert not linked.root.exists()
+    assert project.json("recall", "marmalade")["items"][0]["text"] == FACT
+    project.session("next").start()
+
+
+def test_a_moved_project_keeps_its_session_memories_and_tasks(project, session):
+    project.write("pay.py", "def pay():\n    return 1\n")
+    project.run("remember", FACT, "--about", "pay.py:pay")
+    project.run("task", "add", "Rename the ledger")
+    tasks = project.json("task", "list")["tasks"]
+    session.prompt(GOAL)
+    project.root = project.root.rename(project.root.with_name("moved"))
+    assert GOAL in session.compact().context
+    (item,) = project.json("recall", "marmalade")["items"]
+    assert item["text"] == FACT and not item["stale"]
+    assert [task["id"] for task in project.json("task", "list")["tasks"]] == [tasks[0]["id"]]
