@@ -166,12 +166,27 @@ static int run(hf_req *req, int argc, char **argv) {
     return run_operation(req, &line);
 }
 
+typedef struct {
+    hf_req req;
+    int argc;
+    char **argv;
+    int exit_status;
+} invocation;
+
+static void run_invocation(void *context) {
+    invocation *in = context;
+    in->exit_status = run(&in->req, in->argc, in->argv);
+}
+
 int main(int argc, char **argv) {
     /* A closed pipe or a file size limit is an error to report, not a reason to die. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    hf_req req = {0};
-    int exit_status = run(&req, argc, argv);
-    hf_req_close(&req);
-    return exit_status;
+    invocation in = {.argc = argc, .argv = argv};
+    if (!hf_try(run_invocation, &in)) {
+        fputs("holdfast: out of memory\n", stderr);
+        return argc > 1 && hf_equal(argv[1], "hook") ? EXIT_SUCCESS : EXIT_FAILURE;
+    }
+    hf_req_close(&in.req);
+    return in.exit_status;
 }

@@ -26,8 +26,8 @@ static void report_config_problems(hf_hook *hook) {
 /* Returns whether the event is in the store. */
 static bool run_in_transaction(hf_hook *hook, hf_verdict_listener *listener) {
     hf_db *db = hook->db;
-    /* Without the lock the spool stays as it is, and this event joins its end. */
-    bool has_lock = hf_spool_fold(hook->req, db) != HF_ERR_BUSY && hf_db_begin(db) == HF_OK;
+    /* If the spool cannot be folded in, this event joins its end. */
+    bool has_lock = hf_spool_fold(hook->req, db) == HF_OK && hf_db_begin(db) == HF_OK;
     if (!has_lock) {
         report_store_fault(hook);
         hf_db_clear_error(db);

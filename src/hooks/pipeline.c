@@ -30,6 +30,13 @@ static hf_status run_step(hf_hook *hook, hf_status (*step)(hf_hook *)) {
     return hf_db_end(hook->db, step(hook));
 }
 
+/* A full disk or an I/O error makes SQLite roll the whole transaction back by itself. After damage
+ * we do so, and the event waits in the spool for the repair. */
+static bool has_lost_transaction(hf_db *db) {
+    return !hf_db_drops_writes(db) &&
+           (hf_db_status(db) == HF_ERR_CORRUPT || sqlite3_get_autocommit(hf_db_handle(db)));
+}
+
 hf_status hf_hook_run_steps(hf_hook *hook, hf_verdict_listener *listener) {
     hf_status store_status = HF_OK;
     for (size_t i = 0; i < HF_COUNT(STEPS); i++) {
@@ -39,17 +46,18 @@ hf_status hf_hook_run_steps(hf_hook *hook, hf_verdict_listener *listener) {
             listener(hook);
         if (status == HF_OK)
             continue;
-        hf_fault_record(hook->req, hf_or(hook->req->err.message, "a step of the hook failed"));
-        if (!hook->db)
-            continue;
-        /* A full disk or an I/O error makes SQLite roll the whole transaction back by itself. After
-         * damage we do so, and the event waits in the spool for the repair. */
-        if (!hf_db_drops_writes(hook->db) && (hf_db_status(hook->db) == HF_ERR_CORRUPT ||
-                                              sqlite3_get_autocommit(hf_db_handle(hook->db)))) {
+        bool is_lost = hook->db && has_lost_transaction(hook->db);
+        /* The connection is the caller's, whose own writes must not be dropped. */
+        if (is_lost && hook->is_replay)
+            return status;
+        const char *message = hook->req->err.message;
+        hf_fault_record(hook->req, hf_empty(message) ? "a step of the hook failed" : message);
+        if (is_lost) {
             store_status = status;
             hf_db_drop_writes(hook->db);
         }
-        hf_db_clear_error(hook->db);
+        if (hook->db)
+            hf_db_clear_error(hook->db);
     }
     return store_status;
 }

@@ -108,11 +108,11 @@ static sqlite3_stmt *select_rows(transfer *work, const char *extra_column, const
 
 /* Goes on behind each bad page by asking for later rowids, in steps that grow if none answers. */
 static void copy_around_gaps(transfer *work) {
-    sqlite3_stmt *select = select_rows(work, ", rowid", "WHERE rowid > ?1");
+    sqlite3_stmt *select = select_rows(work, ", rowid", "WHERE rowid >= ?1");
     int64_t last = 0;
     for (int64_t misses = 0; select && last < INT64_MAX / 4;) {
         int64_t start = last;
-        sqlite3_bind_int64(select, 1, start);
+        sqlite3_bind_int64(select, 1, start + 1);
         if (copy_rows(work, select, &last))
             return;
         misses = last > start ? 0 : misses + 1;

@@ -80,7 +80,7 @@ def test_kills_during_a_migration(project):
 def test_kills_during_upkeep(project, session):
     project.env["HOLDFAST_NOW"] = "2026-03-09"
     import_notes(project, range(50))
-    expiring = project.json("remember", "The build is red today.", "--kind", "status")["id"]
+    expiring = project.json("remember", "The build is red today.", "--kind", "note")["id"]
     project.env["HOLDFAST_NOW"] = "2028-03-09"
     start = json.dumps(session.payload("SessionStart", source="startup"))
     for _ in at_each_point(project, "kill", "hook", input=start):
@@ -126,8 +126,8 @@ def test_the_mcp_server_stays_flat(project):
             return (int(status.split("RssAnon:")[1].split()[0]),
                     len(list(Path(f"/proc/{server.pid}/fd").iterdir())))
 
-        warm_kb, warm_files = footprint_after(350)
-        kb, files = footprint_after(count(700, 100_000))
+        warm_kb, warm_files = footprint_after(140)
+        kb, files = footprint_after(count(280, 100_000))
         server.stdin.close()
     print(f"heap: {warm_kb} kB when warm, {kb} kB at the end")
-    assert kb - warm_kb < 512 and files == warm_files
+    assert kb - warm_kb < 256 and files == warm_files

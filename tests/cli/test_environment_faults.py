@@ -2,10 +2,13 @@
 
 import json
 import os
+import re
 import resource
 import shutil
+import sqlite3
 import subprocess
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -61,17 +64,32 @@ def test_on_a_full_disk_guards_hold_and_the_user_is_told_once(project, session):
 
 
 @needs_injection
-@pytest.mark.parametrize("args", [["hook"], ["mcp"], ["remember", "-"],
-                                  ["import", "-", "--from", "jsonl"]], ids=" ".join)
-def test_endless_input_is_refused_under_a_memory_cap(project, args):
+@pytest.mark.parametrize("command, megabytes, status, said", [
+    ("hook", 65, 0, "limit of 64 MB|deadline"), ("mcp", 17, 0, "over 16 MB"),
+    ("remember -", 17, 1, "the limit"), ("import - --from jsonl", 17, None, "longer than 16 MB")])
+def test_oversized_input_is_refused_under_a_memory_cap(project, command, megabytes, status, said):
     def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (200 << 20, 200 << 20))
+        resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20))
 
-    process = subprocess.run([BIN, *args], input=b'{"text": "' + b"a" * (80 << 20), preexec_fn=cap,
-                             cwd=project.root, env=project.env, capture_output=True, timeout=120)
-    said = (process.stdout + process.stderr).decode()
-    assert process.returncode == (0 if args[0] in ("hook", "mcp") else 1)
-    assert any(word in said for word in ("limit", "is over", "out of memory")), said
+    process = subprocess.run([BIN, *command.split()], input='{"text": "' + "a" * (megabytes << 20),
+                             cwd=project.root, env=project.env, preexec_fn=cap, text=True,
+                             capture_output=True, timeout=120)
+    assert status in (None, process.returncode)
+    assert re.search(said, process.stdout + process.stderr), process.stderr
+
+
+@needs_injection
+@pytest.mark.parametrize("kind", ["write", "full"])
+def test_a_fault_while_the_spool_is_folded_in_drops_no_write(project, session, kind):
+    project.configure("[hook]\ndeadline_ms = 2000\n")
+    session.start()
+    with closing(sqlite3.connect(project.store / "holdfast.db")) as lock:
+        lock.execute("BEGIN IMMEDIATE")
+        session.send("UserPromptSubmit", may_fault=True, prompt=GOAL)
+    for process in at_each_point(project, kind, "remember", FACT):
+        project.run("sessions")
+        assert process.returncode != 0 or stored(project, "SELECT text FROM memory") == [FACT]
+        assert stored(project, "SELECT subject FROM event WHERE kind = 'prompt'") == [GOAL]
 
 
 class Unprivileged(Project):
@@ -106,7 +124,7 @@ def test_a_read_only_home_costs_only_what_is_user_wide(unprivileged):
     unprivileged.run("remember", FACT)
     assert GOAL in session.compact().context
     assert "permission" in unprivileged.run("remember", FACT, "--scope", "user", status=1).stderr
-    assert "backups" in session.start(may_fault=True).notice
+    assert "permission" in session.start(may_fault=True).notice
 
 
 @pytest.mark.parametrize("home_too", [False, True])

@@ -75,9 +75,9 @@ def test_an_unusable_store_is_left_untouched_and_reported(project, session, dama
     if damage == "garbage":
         file.write_bytes(b"not a database" * 999)
     before = file.read_bytes()
-    assert not session.send("PreToolUse", may_fault=True, tool_name="Bash",
-                            tool_input={"command": "ls"}).stopped
-    assert "holdfast" in session.start(may_fault=True).notice
+    answer = session.send("PreToolUse", may_fault=True, tool_name="Bash",
+                          tool_input={"command": "ls"})
+    assert not answer.stopped and "holdfast.db" in answer.notice
     assert file.read_bytes() == before
     assert "holdfast.db" in project.run("sessions", status=1).stderr
 

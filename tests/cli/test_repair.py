@@ -8,6 +8,7 @@ import pytest
 from faults import (PAGE, assert_sound, at_each_point, count, import_notes, needs_injection,
                     overwrite, query, stored)
 
+TABLE_LEAF = 13
 TEXTS = "SELECT text FROM memory"
 LATE = "The staging database is called marmalade."
 
@@ -29,7 +30,10 @@ def root_of(file, name):
 
 
 def leaf_with(file, text):
-    return file.read_bytes().index(text.encode()) // PAGE * PAGE
+    """Not just any page: an inner one keeps the remains of the rows that it once held."""
+    content = file.read_bytes()
+    return next(page for page in range(0, len(content), PAGE)
+                if content[page] == TABLE_LEAF and text.encode() in content[page:page + PAGE])
 
 
 def repair(project):
@@ -111,7 +115,9 @@ def test_the_user_is_told_once_mid_session_and_the_events_wait(project, session,
     notices = [session.prompt(f"Then rename the ledger, step {n}.").notice for n in range(3)]
     assert "doctor --repair" in notices[0] and notices[1:] == ["", ""]
     assert "doctor --repair" in project.session("another").start(may_fault=True).notice
+    remembered = project.run("remember", "Invoices are numbered per tenant.", status=None)
     repair(project)
+    assert len(query(file, TEXTS)) == (202 if remembered.returncode == 0 else 201)
     assert len(query(file, "SELECT 1 FROM event WHERE subject GLOB 'Then rename*'")) == 3
 
 
