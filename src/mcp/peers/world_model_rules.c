@@ -114,9 +114,9 @@ hf_status hf_wm_validate_change(hf_call *call) {
     for (size_t i = 0; i < objections.count; i++)
         add_violation(call, objections.items[i], NULL, &worst);
     /* An edit's content may be an excerpt, which would seem to drop every fix in the file. */
-    hf_str before = hf_equal(type, "edit") ? (hf_str){0} : hf_locate_text(req, path);
+    hf_str before = hf_locate_text(req, path);
     hf_bug_findings bugs = {0};
-    if (before.ptr)
+    if (before.ptr && !hf_equal(type, "edit"))
         bugs = hf_bugs_judge(req, call->db, path, before, hf_str_of(hf_or(content, "")));
     for (size_t i = 0; i < bugs.count; i++)
         add_violation(call, bugs.items[i].objection, NULL, &worst);
