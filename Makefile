@@ -4,6 +4,8 @@ BUILD ?= build
 CMAKE_FLAGS ?=
 PREFIX ?= /usr/local
 DESTDIR ?=
+# For `make cross`; see docs/install.md.
+TARGET ?= linux-arm64
 # Debian's pytest belongs to the system's Python, which may not be the first on PATH.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 # A folder with more cases and recall sets for `make eval`; see docs/measurements.md.
@@ -13,7 +15,7 @@ export HOLDFAST_BIN := $(abspath $(BUILD))/holdfast
 # With paths relative to the checkout, ccache also serves a copy of it, as in `make test-packages`.
 export CCACHE_BASEDIR := $(CURDIR)
 
-.PHONY: all installable install uninstall dist
+.PHONY: all installable install uninstall dist cross
 .PHONY: test test-quick test-clients test-packages test-sanitize demo bench eval lint format clean
 
 all:
@@ -35,6 +37,9 @@ uninstall:
 dist: installable
 	@scripts/install-deps dist
 	packaging/dist $(BUILD)
+
+cross: all
+	packaging/cross $(TARGET) $(HOLDFAST_BIN) $(CMAKE_FLAGS)
 
 test: test-quick test-clients
 
@@ -77,4 +82,4 @@ format:
 	git ls-files -z '*.c' '*.h' | xargs -0 clang-format -i
 
 clean:
-	rm -rf build build-sanitize build-lint
+	rm -rf build build-sanitize build-lint build-linux-* build-macos-*

@@ -28,12 +28,12 @@ add_custom_command(OUTPUT man/holdfast.1
   COMMAND "${CMAKE_COMMAND}" -E rm -rf man
   COMMAND "${HOLDFAST_NATIVE_PROGRAM}" manual man
   DEPENDS "${HOLDFAST_NATIVE_PROGRAM}" VERBATIM)
-add_custom_target(installable DEPENDS holdfast holdfast-net shared_library man/holdfast.1)
+add_custom_target(installable DEPENDS ${programs} shared_library man/holdfast.1)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME programs)
 set(CMAKE_INSTALL_MESSAGE NEVER)
 set(share "${CMAKE_INSTALL_DATADIR}")
-install(TARGETS holdfast holdfast-net)
+install(TARGETS ${programs})
 foreach(section 1 5)
   install(DIRECTORY "${PROJECT_BINARY_DIR}/man/" DESTINATION "${CMAKE_INSTALL_MANDIR}/man${section}"
     FILES_MATCHING PATTERN "*.${section}")

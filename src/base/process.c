@@ -14,6 +14,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#include <stdlib.h>
+#define CLOSE_OTHER_FILES POSIX_SPAWN_CLOEXEC_DEFAULT
+#else
+#define CLOSE_OTHER_FILES 0 /* Each is opened close-on-exec. */
+#endif
+
 enum {
     STREAMS = 3,
     DEFAULT_MAX_OUTPUT = 16 << 20
@@ -54,7 +62,8 @@ static int spawn(const char *const *argv, const char *cwd, char **env, const int
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &all_signals);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | CLOSE_OTHER_FILES);
     int cause = posix_spawnp(pid, argv[0], &actions, &attributes, (char **)argv, env);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
@@ -68,7 +77,7 @@ static void close_stream(struct pollfd *stream) {
 }
 
 static void feed(struct pollfd *stream, hf_str *input) {
-    ssize_t sent = send(stream->fd, input->ptr, input->len, MSG_NOSIGNAL | MSG_DONTWAIT);
+    ssize_t sent = send(stream->fd, input->ptr, input->len, MSG_NOSIGNAL);
     if (sent > 0)
         *input = hf_str_from(*input, (size_t)sent);
     if (input->len == 0 || (sent < 0 && errno != EAGAIN && errno != EINTR))
@@ -129,7 +138,7 @@ static bool open_streams(struct pollfd *ours, int *theirs) {
         ours[fd] = (struct pollfd){.fd = ends[0], .events = fd == 0 ? POLLOUT : POLLIN};
         theirs[fd] = ends[1];
     }
-    return true;
+    return fcntl(ours[0].fd, F_SETFL, O_NONBLOCK) == 0;
 }
 
 hf_status hf_process_run(hf_arena *arena, const hf_command *command, hf_outcome *outcome,
@@ -171,8 +180,15 @@ const char *hf_process_cwd(hf_arena *arena) {
 
 const char *hf_process_executable(hf_arena *arena) {
     char path[PATH_MAX];
+#ifdef __APPLE__
+    char as_started[PATH_MAX];
+    uint32_t size = sizeof as_started;
+    return _NSGetExecutablePath(as_started, &size) == 0 ? hf_copy(arena, realpath(as_started, path))
+                                                        : NULL;
+#else
     ssize_t len = readlink("/proc/self/exe", path, sizeof path);
     return len > 0 ? hf_str_copy(arena, (hf_str){path, (size_t)len}) : NULL;
+#endif
 }
 
 bool hf_process_has_terminal(int fd) {
