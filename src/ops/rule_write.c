@@ -111,6 +111,8 @@ hf_status hf_call_draft_rules(hf_call *call, const char *text, hf_rules *rules) 
 
 static hf_status add_anchors(hf_call *call, const hf_rule *rule) {
     hf_strings about = hf_arg_list(call, "about");
+    if (hf_json_get(call->args, "about"))
+        hf_anchor_remove(call->db, rule->id);
     for (size_t i = 0; i < about.count; i++)
         HF_CHECK(hf_anchor_add(call->req, call->db, rule->id, about.items[i]));
     return HF_OK;
@@ -202,8 +204,6 @@ hf_status hf_op_rule_edit(hf_call *call) {
     HF_CHECK(read_matcher(call, &rule.matcher));
     HF_CHECK(read_details(call, &rule));
     HF_CHECK(hf_rule_save(req, call->db, &rule, req->origin, "rule.edit"));
-    if (hf_json_get(call->args, "about"))
-        hf_anchor_remove(call->db, rule.id);
     HF_CHECK(add_anchors(call, &rule));
     report(call, "Changed ", &rule);
     return HF_OK;

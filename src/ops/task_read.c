@@ -40,9 +40,9 @@ static hf_backlog *current_backlog(hf_call *call) {
     return backlog;
 }
 
-void hf_task_describe(const hf_task *task, hf_json *json) {
+void hf_task_describe(hf_arena *arena, const hf_task *task, hf_json *json) {
     hf_json_set_text(json, "id", task->id);
-    hf_json_set_text(json, "title", task->title);
+    hf_json_set_text(json, "title", hf_task_shown_title(arena, task));
     hf_json_set_text(json, "status", hf_task_status_name(task->status));
     hf_json_set_text(json, "file", task->file);
     hf_json_set_int(json, "line", (int64_t)task->line);
@@ -55,7 +55,7 @@ void hf_task_describe(const hf_task *task, hf_json *json) {
     if (task->after.count)
         hf_json_set_strings(json, "after", &task->after);
     if (task->reason)
-        hf_json_set_text(json, "reason", task->reason);
+        hf_json_set_text(json, "reason", hf_redact(arena, task->reason));
 }
 
 /* The title with what else is known in brackets. */
@@ -73,12 +73,13 @@ static const char *caption(hf_req *req, const hf_task *task, const hf_claim *cla
         hf_strings_add(arena, &facts,
                        hf_format(arena, "after %s", hf_strings_join(arena, &task->after, " ")));
     if (task->reason)
-        hf_strings_add(arena, &facts, task->reason);
+        hf_strings_add(arena, &facts, hf_redact(arena, task->reason));
     if (claim)
         hf_strings_add(arena, &facts, hf_format(arena, "claimed by %s", claim->holder));
+    const char *title = hf_task_shown_title(arena, task);
     if (facts.count == 0)
-        return task->title;
-    return hf_format(arena, "%s (%s)", task->title, hf_strings_join(arena, &facts, ", "));
+        return title;
+    return hf_format(arena, "%s (%s)", title, hf_strings_join(arena, &facts, ", "));
 }
 
 /* With dots, since a table drops leading spaces. */
@@ -124,7 +125,7 @@ static void list_backlog(listing *list, const hf_backlog *backlog, const char *p
         const hf_claim *claim = hf_claim_on(&claims, task->id, req->now_ms);
         if (call->wants_json || call->front != HF_FRONT_CLI) {
             hf_json *row = hf_json_push_object(list->rows);
-            hf_task_describe(task, row);
+            hf_task_describe(&call->req->arena, task, row);
             if (claim)
                 hf_json_set_text(row, "claimed_by", claim->holder);
             if (project)
@@ -267,7 +268,7 @@ hf_status hf_op_task_show(hf_call *call) {
     const char *source = hf_text_clip(
         &req->arena, hf_str_of(hf_redact(&req->arena, hf_text_repair(&req->arena, task->block))),
         SOURCE_BYTES);
-    hf_task_describe(task, call->result);
+    hf_task_describe(&call->req->arena, task, call->result);
     hf_json_set_text(call->result, "asserted_by", hf_origin_name(task->origin));
     hf_json_set_text(call->result, "source", source);
     hf_json_set(call->result, "claim", claim ? hf_claim_to_json(&req->arena, claim) : NULL);
@@ -300,7 +301,7 @@ hf_status hf_op_task_next(hf_call *call) {
             continue;
         if (hf_arg_flag(call, "claim"))
             HF_CHECK(hf_claim_take(req, call->db, task->id, hf_arg_text(call, "as"), false));
-        hf_task_describe(task, hf_json_push_object(rows));
+        hf_task_describe(&call->req->arena, task, hf_json_push_object(rows));
         HF_TABLE_ROW(&table, task->id, hf_task_status_name(task->status), caption(req, task, NULL));
     }
     hf_table_print(&table, &call->text);

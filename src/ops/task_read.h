@@ -12,4 +12,4 @@ hf_status hf_op_task_inbox(hf_call *call);
 hf_status hf_op_task_verify(hf_call *call);
 
 /* Fields that the task does not have are left out. */
-void hf_task_describe(const hf_task *task, hf_json *json);
+void hf_task_describe(hf_arena *arena, const hf_task *task, hf_json *json);

@@ -12,7 +12,7 @@ static hf_status apply(hf_call *call, hf_backlog *backlog, const hf_task_change 
     HF_CHECK(hf_task_apply(backlog, change, &outcome));
     const hf_task *task = outcome.task;
     if (task)
-        hf_task_describe(task, result);
+        hf_task_describe(&call->req->arena, task, result);
     hf_json_set_bool(result, "changed", !outcome.was_so && !outcome.waits_for);
     hf_json_set_bool(result, "waiting", outcome.waits_for != NULL);
     if (outcome.waits_for)
@@ -22,7 +22,7 @@ static hf_status apply(hf_call *call, hf_backlog *backlog, const hf_task_change 
         hf_buf_printf(&call->text, "%s %s%s: %s (%s:%zu)\n", task->id,
                       outcome.was_so ? "is already " : "",
                       change->id || outcome.was_so ? hf_task_status_name(task->status) : "added",
-                      task->title, task->file, task->line);
+                      hf_task_shown_title(&call->req->arena, task), task->file, task->line);
     return HF_OK;
 }
 
@@ -140,9 +140,10 @@ hf_status hf_op_task_claim(hf_call *call) {
     const hf_claim *taken = hf_claim_on(&claims, task->id, req->now_ms);
     if (!taken)
         return hf_db_status(call->db);
-    hf_task_describe(task, call->result);
+    hf_task_describe(&call->req->arena, task, call->result);
     hf_json_set(call->result, "claim", hf_claim_to_json(&req->arena, taken));
-    hf_buf_printf(&call->text, "%s claimed by %s: %s\n", task->id, taken->holder, task->title);
+    hf_buf_printf(&call->text, "%s claimed by %s: %s\n", task->id, taken->holder,
+                  hf_task_shown_title(&call->req->arena, task));
     return HF_OK;
 }
 
@@ -154,10 +155,11 @@ hf_status hf_op_task_release(hf_call *call) {
     bool was_claimed = hf_claim_on(&claims, task->id, call->req->now_ms) != NULL;
     HF_CHECK(claim(call, task));
     hf_claim_release(call->req, call->db, task->id);
-    hf_task_describe(task, call->result);
+    hf_task_describe(&call->req->arena, task, call->result);
     hf_json_set_bool(call->result, "changed", was_claimed);
     hf_buf_printf(&call->text, "%s %s: %s\n", task->id,
-                  was_claimed ? "released" : "was not claimed", task->title);
+                  was_claimed ? "released" : "was not claimed",
+                  hf_task_shown_title(&call->req->arena, task));
     return HF_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/id.h"
 #include "base/text.h"
+#include "code/anchor.h"
 #include "journal/prompt.h"
 #include "journal/session.h"
 #include "memory/revise.h"
@@ -42,13 +43,22 @@ hf_rule hf_rule_of_directive(const hf_directive *directive) {
     };
 }
 
+/* The files that a rule protects or covers are meant to change without making it doubtful. */
+static void anchor_to_named(hf_req *req, hf_db *db, const hf_rule *rule) {
+    if (db && !rule->user_wide && !hf_json_get(rule->matcher, "path") &&
+        !hf_json_get(rule->matcher, "files") && !hf_json_get(rule->matcher, "without_files"))
+        hf_anchor_add_named(req, db, rule->id, rule->text);
+}
+
 hf_status hf_rule_adopt(hf_req *req, hf_db *db, hf_rule *rule, bool *is_new) {
     hf_rule twin = hf_rule_twin(req, db, rule);
     bool is_users = rule->origin == HF_ORIGIN_USER;
     *is_new = !twin.id || twin.state != HF_RULE_ACTIVE;
     if (*is_new) {
         rule->corrections = is_users;
-        return hf_rule_save(req, db, rule, rule->origin, "rule.add");
+        HF_CHECK(hf_rule_save(req, db, rule, rule->origin, "rule.add"));
+        anchor_to_named(req, db, rule);
+        return HF_OK;
     }
     if (!is_users) {
         *rule = twin;

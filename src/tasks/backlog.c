@@ -107,6 +107,10 @@ static void identify(hf_backlog *backlog, const hf_task *edited, const char *id)
         hf_identity_match(backlog->words, &backlog->earlier, &backlog->present);
         borrow_ids(backlog);
     }
+    for (size_t i = 0; i < backlog->present.count; i++) {
+        const hf_sighting *now = &backlog->present.items[i];
+        now->task->is_known_clean = now->match && hf_equal(now->match->title, now->task->title);
+    }
     hf_identity_assign(arena, &backlog->earlier, &backlog->present);
     backlog->gists = HF_NEW(arena, hf_gist, backlog->tasks.count);
     backlog->by_id = (hf_map){0};

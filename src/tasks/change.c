@@ -161,6 +161,8 @@ static void record(hf_backlog *backlog, const hf_task_change *change, const hf_t
     /* The caller has checked the anchors; one that broke while the change waited is left out. */
     for (size_t i = 0; i < change->about.count; i++)
         hf_anchor_add(req, db, task->id, change->about.items[i]);
+    if (!change->id && change->about.count == 0)
+        hf_anchor_add_named(req, db, task->id, task->title);
 }
 
 static hf_task_file *file_of(const hf_backlog *backlog, const hf_task_change *change) {

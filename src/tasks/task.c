@@ -1,5 +1,11 @@
 #include "tasks/task.h"
 
+#include "scan/redact.h"
+
+const char *hf_task_shown_title(hf_arena *arena, const hf_task *task) {
+    return task->is_known_clean ? task->title : hf_redact(arena, task->title);
+}
+
 const char *hf_task_status_name(hf_task_status status) {
     static const char names[][10] = {"open", "active", "blocked", "deferred", "done", "cancelled"};
     return names[status];

@@ -51,6 +51,7 @@ typedef enum {
 /* The slices point into the text of the task's document. */
 typedef struct hf_task {
     const char *title;
+    bool is_known_clean;    /* The store's redacted copy of the title is the same. */
     const char *key;        /* The title, normalised. */
     const char *written_id; /* NULL unless the file gives one. */
     hf_task_status status;
@@ -88,6 +89,9 @@ const char *hf_priority_name(hf_priority priority);    /* NULL for none. */
 static inline bool hf_task_is_closed(hf_task_status status) {
     return status >= HF_TASK_DONE;
 }
+
+/* The title without the secrets that the file may hold. */
+const char *hf_task_shown_title(hf_arena *arena, const hf_task *task);
 
 /* The first mark of that kind, or NULL. */
 const hf_mark *hf_task_mark(const hf_task *task, hf_mark_kind kind);

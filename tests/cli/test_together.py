@@ -1,5 +1,6 @@
 """Rules, tasks and memories where they meet: in one prompt, in git, and behind a lock."""
 
+import secrets
 import sqlite3
 
 import pytest
@@ -207,3 +208,24 @@ def test_an_expired_memory_is_found_for_the_time_when_it_held(project, session):
     session.start()
     assert project.json("recall", "port")["items"] == []
     assert len(project.json("recall", "port", "--as-of", "2026-02-01")["items"]) == 1
+
+
+def test_tasks_and_rules_are_anchored_to_the_code_that_they_name(project, session):
+    project.write("billing.py", "def old_charge():\n    return 1\n")
+    session.prompt("Remind me to speed up old_charge(). Never call `old_charge()`. "
+                   "Never edit billing.py.")
+    assert "stale" not in project.session("before").start().context
+    project.write("billing.py", "def old_charge():\n    return 2\n")
+    stale = [line.split("] ")[1] for line in project.session("after").start().context.splitlines()
+             if "stale" in line]
+    assert stale == ["Never call `old_charge()`.", "speed up old_charge()"]
+
+
+def test_a_secret_in_the_task_file_is_not_shown_again(project):
+    token = "ghp_" + secrets.token_hex(18)
+    project.write("TASKS.md", f"- [ ] T-1 Revoke {token}\n- [!] T-2 Ship (blocked: {token})\n")
+    for command in "list", "next", "show T-1", "claim T-1", "release T-1", "done T-1":
+        for form in [], ["--json"]:
+            shown = project.run("task", *command.split(), *form).stdout
+            assert "T-1" in shown and token not in shown
+    assert (project.root / "TASKS.md").read_text().count(token) == 2
