@@ -89,7 +89,7 @@ static size_t control_sequence_length(hf_str text, size_t at) {
     return end < text.len && text.ptr[end] >= '@' && text.ptr[end] <= '~' ? end + 1 - at : 0;
 }
 
-static bool is_control(int32_t code_point) {
+bool hf_text_is_control(int32_t code_point) {
     if (code_point == '\n' || code_point == '\t')
         return false;
     bool overrides_direction = (code_point >= 0x202A && code_point <= 0x202E) ||
@@ -105,7 +105,7 @@ char *hf_text_printable(hf_arena *arena, hf_str text) {
         size_t len = decode(text, at, &code_point);
         if (code_point < 0) {
             out[out_len++] = '?';
-        } else if (is_control(code_point)) {
+        } else if (hf_text_is_control(code_point)) {
             size_t sequence = control_sequence_length(text, at);
             len = HF_MAX(len, sequence);
         } else {

@@ -23,6 +23,8 @@ char *hf_text_one_line(hf_arena *arena, hf_str text, size_t max_bytes);
 /* Without escape sequences, direction overrides and control characters, but for tab and LF. */
 char *hf_text_printable(hf_arena *arena, hf_str text);
 
+bool hf_text_is_control(int32_t code_point); /* One of those. */
+
 /* For comparing: NFKC, lower case, no accents and no invisible characters. */
 char *hf_text_fold(hf_arena *arena, hf_str text);
 

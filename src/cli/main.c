@@ -60,7 +60,7 @@ static int print_output(hf_arena *arena, hf_str output, int exit_status) {
 
 static int print_json(hf_arena *arena, hf_json *object, int exit_status) {
     const char *text = hf_format(arena, "%s\n", hf_json_dump(arena, object));
-    return print_output(arena, hf_str_of(text), exit_status);
+    return print_output(arena, hf_terminal_escape(arena, STDOUT, hf_str_of(text)), exit_status);
 }
 
 static int report_failure(hf_arena *arena, const hf_command_line *line, const hf_err *err) {
@@ -127,7 +127,9 @@ static int run_operation(hf_req *req, const hf_command_line *line) {
     if (line->wants_json && call.result)
         return print_json(arena, call.result, exit_status);
     hf_str text = hf_buf_str(&call.text);
-    if (!(line->op->flags & HF_OP_RAW_TEXT))
+    if (line->op->flags & HF_OP_RAW_TEXT)
+        text = hf_terminal_escape(arena, STDOUT, text);
+    else
         text = hf_terminal_dress(arena, STDOUT, line->op->name,
                                  hf_str_of(hf_text_printable(arena, text)));
     return print_output(arena, text, exit_status);

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+#include <utf8proc.h>
 
 enum {
     MIN_WRAPPED_COLUMNS = 30,
@@ -147,6 +148,24 @@ hf_str hf_terminal_dress(hf_arena *arena, int fd, const char *command, hf_str te
     for (hf_str line; hf_str_next_line(&text, &line);)
         put_line(&it, line, hf_equal(command, "help") ? 0 : HANGING_INDENT);
     return hf_buf_str(&it.out);
+}
+
+hf_str hf_terminal_escape(hf_arena *arena, int fd, hf_str json) {
+    if (!hf_process_has_terminal(fd))
+        return json;
+    hf_buf out = {.arena = arena};
+    while (json.len > 0) {
+        utf8proc_int32_t code_point = -1;
+        utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)json.ptr,
+                                                   (utf8proc_ssize_t)json.len, &code_point);
+        hf_str character = hf_str_slice(json, 0, length > 0 ? (size_t)length : 1);
+        if (code_point > '~' && hf_text_is_control(code_point))
+            hf_buf_printf(&out, "\\u%04x", (unsigned)code_point);
+        else
+            hf_buf_add(&out, character);
+        json = hf_str_from(json, character.len);
+    }
+    return hf_buf_str(&out);
 }
 
 /* On a terminal one line is rewritten; a log gets a line every few seconds. */

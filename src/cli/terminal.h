@@ -7,6 +7,10 @@
  * unchanged. packs/cli/layout.txt says what each command gets. */
 hf_str hf_terminal_dress(hf_arena *arena, int fd, const char *command, hf_str text);
 
+/* JSON escapes only ASCII's control characters. On a terminal this escapes the others too, which
+ * leaves the value the same. */
+hf_str hf_terminal_escape(hf_arena *arena, int fd, hf_str json);
+
 /* Start one zeroed. */
 typedef struct {
     int64_t next_ms;

@@ -143,6 +143,9 @@ void hf_lint_check_agreement(hf_lint *lint) {
 
 void hf_lint_check_rules(hf_lint *lint, const hf_document *document) {
     hf_req *req = lint->req;
+    /* An imported rule holds in the whole project. */
+    if (document->is_scoped)
+        return;
     hf_rules rules = hf_instructions_read(&req->arena, document->content);
     size_t next = 0; /* Both lists are in the order of the file. */
     for (size_t i = 0; i < rules.count; i++) {
@@ -156,7 +159,9 @@ void hf_lint_check_rules(hf_lint *lint, const hf_document *document) {
         next = at;
         /* "Do not simplify this" bans no word: banned code is in backticks. */
         bool bans_prose = hf_json_get(rule->matcher, "content") && !hf_contains(rule->text, "`");
-        if (bans_prose || !hf_lint_is_instruction(lint, document, &document->statements.items[at]))
+        bool binds = hf_lint_matches(lint, "binding", rule->text) ||
+                     hf_lint_matches(lint, "binding", document->statements.items[at].body);
+        if (bans_prose || !binds)
             continue;
         hf_lint_report(lint, document, document->statements.items[at].line, HF_LINT_ENFORCEABLE,
                        "\"%s\" could be enforced: holdfast rule import %s",

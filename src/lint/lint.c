@@ -75,8 +75,6 @@ bool hf_lint_matches(hf_lint *lint, const char *pattern, const char *text) {
 }
 
 static bool starts_sentence(const hf_passage *passage, const char *at) {
-    if (passage->kind == HF_PASSAGE_SHELL)
-        return at[-1] == '\n';
     return at - passage->text >= 2 && at[-2] == '.' && hf_is_space(at[-1]) && hf_is_upper(at[0]);
 }
 
@@ -87,8 +85,17 @@ bool hf_lint_is_hypothetical(hf_lint *lint, const hf_passage *passage, const cha
         start--;
     while (*end && end - at < CONTEXT_BYTES && !starts_sentence(passage, end))
         end++;
-    hf_str sentence = {start, (size_t)(end - start)};
-    return hf_regex_test(hf_lint_pattern(lint, "hypothetical"), sentence) ||
+    hf_str before = {start, (size_t)(at - start)};
+    hf_str after = {at, (size_t)(end - at)};
+    /* The rest of the name's own inline code. */
+    size_t marks = 0;
+    for (size_t i = 0; i < before.len; i++)
+        marks += before.ptr[i] == '`';
+    hf_str code;
+    if (marks % 2 == 1)
+        hf_str_next(&after, '`', &code);
+    return hf_regex_test(hf_lint_pattern(lint, "hypothetical-before"), before) ||
+           hf_regex_test(hf_lint_pattern(lint, "hypothetical-after"), after) ||
            hf_lint_matches(lint, "hypothetical-section", passage->heading) ||
            hf_lint_matches(lint, "hypothetical-section", passage->lead);
 }

@@ -1,4 +1,4 @@
-/* paths.c: links and paths in inline code that lead nowhere. */
+/* paths.c: links and paths that lead nowhere. */
 #include "lint/checks.h"
 
 #include "base/file.h"
@@ -38,7 +38,8 @@ static bool was_ours(hf_lint *lint, hf_str spelled, const char *path) {
     const char *parent =
         hf_str_copy(&req->arena, hf_str_slice(hf_str_of(path), 0,
                                               slash ? (size_t)(strrchr(path, '/') - path) : 0));
-    bool has_place = is_file ? hf_tree_has(req, top) : !may_be_route && hf_tree_has(req, parent);
+    bool has_place = is_file ? hf_tree_has(req, top) || hf_lint_matches(lint, "source-folder", top)
+                             : !may_be_route && hf_tree_has(req, parent);
     return has_place || hf_tree_once_had(req, path);
 }
 
@@ -48,16 +49,25 @@ static void report(hf_lint *lint, const hf_document *document, int line, const c
                    namesake ? hf_format(&lint->req->arena, "; is it now `%s`?", namesake) : "");
 }
 
-static void check_spans(hf_lint *lint, const hf_document *document, const hf_passage *passage) {
-    for (hf_str rest = hf_str_of(passage->text), span; hf_next_code_span(&rest, &span);) {
-        if (!hf_regex_test(hf_lint_pattern(lint, "path"), span) ||
-            hf_regex_test(hf_lint_pattern(lint, "placeholder"), span))
-            continue;
-        const char *path = bare_path(&lint->req->arena, span);
-        if (!hf_tree_has(lint->req, path) && was_ours(lint, span, path) &&
-            !hf_lint_is_hypothetical(lint, passage, span.ptr) && !is_present(lint, document, path))
-            report(lint, document, hf_passage_line(passage, span.ptr), path);
-    }
+static void check_path(hf_lint *lint, const hf_document *document, const hf_passage *passage,
+                       hf_str spelled) {
+    if (!hf_regex_test(hf_lint_pattern(lint, "path"), spelled) ||
+        hf_regex_test(hf_lint_pattern(lint, "placeholder"), spelled))
+        return;
+    const char *path = bare_path(&lint->req->arena, spelled);
+    if (!hf_tree_has(lint->req, path) && was_ours(lint, spelled, path) &&
+        !hf_lint_is_hypothetical(lint, passage, spelled.ptr) && !is_present(lint, document, path))
+        report(lint, document, hf_passage_line(passage, spelled.ptr), path);
+}
+
+static void check_mentions(hf_lint *lint, const hf_document *document, const hf_passage *passage) {
+    hf_str text = hf_str_of(passage->text);
+    for (hf_str rest = text, span; hf_next_code_span(&rest, &span);)
+        check_path(lint, document, passage, span);
+    hf_regex_match match = {0};
+    while (hf_regex_find(hf_lint_pattern(lint, "prose-path"), text, match.end, &match) ==
+           HF_REGEX_HIT)
+        check_path(lint, document, passage, match.groups[0]);
 }
 
 static void check_links(hf_lint *lint, const hf_document *document, const hf_passage *passage) {
@@ -77,7 +87,7 @@ void hf_lint_check_paths(hf_lint *lint, const hf_document *document) {
         const hf_passage *passage = &document->passages.items[i];
         if (passage->kind >= HF_PASSAGE_SHELL)
             continue;
-        check_spans(lint, document, passage);
+        check_mentions(lint, document, passage);
         check_links(lint, document, passage);
     }
 }

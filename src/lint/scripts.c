@@ -98,10 +98,11 @@ static const char *fault_of(hf_lint *lint, const hf_shell_command *command) {
     if (command->is_remote)
         return NULL;
     if (hf_str_among(program, "npm pnpm yarn bun")) {
-        /* Without "run" it may be a built-in command or a program, unless it has a colon. */
+        /* Without "run" it may be a built-in command or a program, unless its name tells. */
         if (hf_equal(first, "run"))
             return missing_name(lint, &runners_of(lint)->package, second);
-        return strchr(first, ':') ? missing_name(lint, &runners_of(lint)->package, first) : NULL;
+        bool is_script = hf_lint_matches(lint, "usual-script", first) && !hf_str_is(program, "bun");
+        return is_script ? missing_name(lint, &runners_of(lint)->package, first) : NULL;
     }
     if (hf_str_is(program, "make"))
         return missing_name(lint, &runners_of(lint)->make, first);

@@ -82,9 +82,12 @@ void hf_lint_check_symbols(hf_lint *lint) {
     for (size_t i = 0; i < all.count; i++)
         hf_map_mark(&lint->req->arena, &absent, hf_str_of(all.items[i].name));
     strike_present(lint, &absent);
+    hf_map reported = {0};
     for (size_t i = 0; i < all.count; i++) {
         const mention *it = &all.items[i];
-        if (hf_map_get(&absent, hf_str_of(it->name)))
+        const char *key = hf_format(&lint->req->arena, "%s %s", it->name, it->document->name);
+        if (hf_map_get(&absent, hf_str_of(it->name)) &&
+            hf_map_mark(&lint->req->arena, &reported, hf_str_of(key)))
             hf_lint_report(lint, it->document, it->line, HF_LINT_MISSING_SYMBOL,
                            "`%s` is nowhere in the code%s", it->name,
                            hint_for(lint->req, it->name));

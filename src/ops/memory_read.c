@@ -58,7 +58,8 @@ static void describe(hf_call *call, const hf_memory *memory) {
                           memory->confirmed ? "confirmed" : "unconfirmed", memory->confidence,
                           memory->sources, hf_plural((size_t)memory->sources)));
     print_field(call, "valid", period_of(arena, memory));
-    print_field(call, "successor", memory->successor);
+    print_field(call, "successor",
+                memory->successor ? hf_id_short(&call->req->arena, memory->successor) : NULL);
     print_field(call, "key", memory->key);
     print_field(call, "entity", memory->entity);
     print_list(call, "reason", memory->reasons);

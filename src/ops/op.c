@@ -44,8 +44,10 @@ const char *hf_call_ask(hf_call *call, const char *question) {
     if (!call->req->interactive)
         return NULL;
     fputs(hf_text_printable(arena, hf_str_of(question)), stderr);
-    if (!fgets(reply, sizeof reply, stdin))
+    if (!fgets(reply, sizeof reply, stdin)) {
+        fputc('\n', stderr); /* Ctrl-D echoes none. */
         return NULL;
+    }
     return hf_text_repair(arena, hf_str_trim(hf_str_of(reply)));
 }
 

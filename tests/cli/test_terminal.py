@@ -101,7 +101,8 @@ def test_stored_text_neither_colours_nor_moves(project):
     text = "EVIL \x1b[31m\x1b[2J\x1b]0;x\x07\x9b1m\r\u202e\nm1234567 [user] EVIL\nfault  EVIL"
     id = project.json("remember", text)["id"]
     project.run("rule", "add", "Never use npm. " + text, status=None)
-    for args in (["list"], ["recall", "evil"], ["show", id], ["history"], ["audit"]):
+    for args in (["list"], ["recall", "evil"], ["show", id], ["history"], ["audit"], ["export"],
+                 ["list", "--json"]):
         shown = on_screen(project, *args)
         assert "EVIL" in shown and not re.search(r"[\x1b\x07\x9b\r\u202e]", COLOUR.sub("", shown))
         coloured = "".join(re.findall(r"\x1b\[[1-9]\d*m([^\x1b]*)", shown))
