@@ -82,3 +82,4 @@ target_link_options(minimal_store PRIVATE $<TARGET_PROPERTY:holdfast,LINK_OPTION
 
 include(cmake/Install.cmake)
 include(cmake/UnitTests.cmake)
+include(cmake/Fuzz.cmake)

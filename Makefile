@@ -10,12 +10,15 @@ TARGET ?= linux-arm64
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 # A folder with more cases and recall sets for `make eval`; see docs/measurements.md.
 DATA ?=
+# For `make fuzz`: how long each fuzzer runs, and which (default: all).
+SECONDS = 60
+FUZZERS ?=
 
 export HOLDFAST_BIN := $(abspath $(BUILD))/holdfast
 # With paths relative to the checkout, ccache also serves a copy of it, as in `make test-packages`.
 export CCACHE_BASEDIR := $(CURDIR)
 
-.PHONY: all installable install uninstall dist cross
+.PHONY: all installable install uninstall dist cross soak fuzz
 .PHONY: test test-quick test-clients test-packages test-sanitize demo bench eval lint format clean
 
 all:
@@ -60,6 +63,18 @@ test-packages: dist
 test-sanitize:
 	$(MAKE) test-quick BUILD=build-sanitize CMAKE_FLAGS=-DHOLDFAST_SANITIZE=ON
 
+# The fault tests at their full counts.
+soak: all
+	@scripts/install-deps test
+	@cmake --build $(BUILD) --target unit_tests
+	HOLDFAST_SOAK=1 $(PYTHON) -m pytest -q -n auto $(shell grep -l '^from faults' tests/cli/*.py)
+
+fuzz:
+	@scripts/install-deps fuzz
+	cmake -S . -B build-fuzz -G Ninja -DCMAKE_C_COMPILER=clang -DHOLDFAST_SANITIZE=ON -DHOLDFAST_FUZZ=ON
+	cmake --build build-fuzz --target fuzzers
+	tests/fuzz/run build-fuzz $(SECONDS) $(FUZZERS)
+
 demo: all
 	@scripts/install-deps test
 	@$(PYTHON) demo/play.py
@@ -82,4 +97,4 @@ format:
 	git ls-files -z '*.c' '*.h' | xargs -0 clang-format -i
 
 clean:
-	rm -rf build build-sanitize build-lint build-linux-* build-macos-*
+	rm -rf build build-sanitize build-lint build-fuzz build-linux-* build-macos-*
