@@ -17,7 +17,7 @@ static char log_stamp[64];
 static void write_line(int fd, const char *prefix, const char *reason) {
     hf_file_write_all(fd, hf_str_of(prefix));
     hf_file_write_all(fd, hf_str_of(reason));
-    hf_file_write_all(fd, hf_str_of("; the agent went on\n"));
+    hf_file_write_all(fd, hf_str_of(HF_WATCHDOG_ENDING));
 }
 
 void hf_watchdog_give_up(const char *reason) {

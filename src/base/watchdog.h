@@ -3,6 +3,9 @@
 
 #include "base/str.h"
 
+/* How its lines in the log end. */
+#define HF_WATCHDOG_ENDING "; the agent went on\n"
+
 void hf_watchdog_start(int64_t time_ms);
 void hf_watchdog_set_time(int64_t time_ms); /* From now. */
 

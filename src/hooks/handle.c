@@ -11,6 +11,8 @@ static void report_store_fault(hf_hook *hook) {
 static void tell_user_of_fault(hf_hook *hook) {
     const hf_event *event = hook->event;
     bool is_start = event->kind == HF_EVENT_SESSION_START && event->start != HF_START_COMPACT;
+    if (event->kind == HF_EVENT_PROMPT)
+        hf_fault_adopt_abandoned(hook->req);
     if (hook->req->fault.status != HF_OK && hf_event_takes_context(event->kind) &&
         hf_fault_is_news(hook->req, is_start))
         hf_hook_tell_user(hook, hook->req->fault.message);

@@ -5,8 +5,10 @@
 #include "base/id.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/watchdog.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #define TOLD_PREFIX "told-"
 
@@ -38,6 +40,19 @@ void hf_fault_record(hf_req *req, const char *message) {
         hf_file_rename(path, hf_format(arena, "%s.old", path), &ignored);
     const char *line = hf_format(arena, "%s %s\n", hf_time_iso(req->now_ms).text, message);
     hf_file_append(path, hf_str_of(line), &ignored);
+}
+
+void hf_fault_adopt_abandoned(hf_req *req) {
+    hf_str tail = hf_file_read_tail(&req->arena, hf_fault_log_path(req), MAX_MESSAGE_BYTES);
+    if (req->fault.status != HF_OK || !hf_str_ends(tail, HF_WATCHDOG_ENDING))
+        return;
+    hf_strings lines = hf_strings_split(&req->arena, tail, '\n');
+    hf_str message = hf_str_of(lines.items[lines.count - 1]);
+    hf_str time;
+    int64_t at_ms = 0;
+    hf_str_next(&message, ' ', &time);
+    if (hf_time_parse(time, &at_ms) && llabs(req->now_ms - at_ms) < HF_HOUR_MS)
+        hf_fail(&req->fault, HF_ERR_BUSY, "earlier, %.*s", HF_STR_ARG(message));
 }
 
 static void drop_old_marks(hf_arena *arena, const char *dir, const char *newest) {

@@ -7,6 +7,10 @@
 /* Says `message` on stderr and appends it to the log, if that can be written. */
 void hf_fault_record(hf_req *req, const char *message);
 
+/* A hook that crashes or runs out of time can tell nobody. If that is the latest fault, and recent,
+ * it becomes this request's. */
+void hf_fault_adopt_abandoned(hf_req *req);
+
 /* Whether the request's session has yet to hear of a fault of the kind in `req->fault`; from now on
  * it has. Where that cannot be noted anywhere, the answer is `if_unknown`. */
 bool hf_fault_is_news(hf_req *req, bool if_unknown);

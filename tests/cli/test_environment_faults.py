@@ -8,6 +8,7 @@ import shutil
 import sqlite3
 import subprocess
 import tempfile
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -92,6 +93,22 @@ def test_a_fault_while_the_spool_is_folded_in_drops_no_write(project, session, k
         assert stored(project, "SELECT subject FROM event WHERE kind = 'prompt'") == [GOAL]
 
 
+def test_a_hook_that_was_abandoned_is_reported_once_at_the_next_prompt(project, session):
+    session.prompt(GOAL)
+    project.configure("[hook]\ndeadline_ms = 200\n")
+    with closing(sqlite3.connect(project.store / "holdfast.db")) as lock, \
+            subprocess.Popen([BIN, "hook"], stdin=subprocess.PIPE, stderr=subprocess.PIPE,
+                             text=True, cwd=project.root, env=project.env) as hook:
+        lock.execute("BEGIN IMMEDIATE")
+        hook.stdin.write(" " * 200_000)  # More than a pipe holds, so the hook has started.
+        hook.stdin.flush()
+        time.sleep(0.25)
+        assert "deadline" in hook.communicate(payload(session, "Stop"))[1]
+    project.configure("")
+    notices = [session.prompt("Go on.").notice for _ in range(2)]
+    assert "earlier, the hook" in notices[0] and notices[1] == ""
+
+
 class Unprivileged(Project):
     """Root can write anything, so under root this project is run by `nobody`."""
 
@@ -143,9 +160,9 @@ def test_a_read_only_store_still_guards_and_briefs(unprivileged, home_too):
 
 
 def test_a_clock_that_jumps_loses_no_memory_and_keeps_the_order(project, session):
-    times = ["2026-03-09", "2036-03-09", "1999-01-01", "2026-03-10"]
-    for n, time in enumerate(times):
-        project.env["HOLDFAST_NOW"] = time
+    days = ["2026-03-09", "2036-03-09", "1999-01-01", "2026-03-10"]
+    for n, day in enumerate(days):
+        project.env["HOLDFAST_NOW"] = day
         session.start("resume")
         session.prompt(f"Prompt {n}")
         project.run("remember", f"Service n{n}x keeps its queue on a disk of its own.")

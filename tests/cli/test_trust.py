@@ -24,7 +24,7 @@ def outside(tmp_path):
 def clone(request, project, outside, tmp_path):
     """A fresh clone of a repository that tries all that it may not, with holdfast set up."""
     loosening = (f"[guards]\ngit = false\noff = git/force-push\nunattended = warn\n"
-                 f"[hook]\ndeadline_ms = 100\n[share]\ntrust_rules = true\n"
+                 f"[hook]\ndeadline_ms = 200\n[share]\ntrust_rules = true\n"
                  f"[recall]\nembed_command = touch {outside}/ran\n"
                  f"[tasks]\noutside = true\n"
                  f"files = ../outside/notes.md, {outside}/*.md, TASKS.md\n")

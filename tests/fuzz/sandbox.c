@@ -23,12 +23,14 @@ static hf_arena lasting;
 static const char *top;
 static const char *project;
 static hf_str empty_store;
+static bool was_used;
 static _Thread_local bool is_confined; /* libFuzzer's own files are outside. */
 
 /* Nothing here can make a symlink, so a path's spelling tells where it leads. */
 static bool may_reach(const char *path) {
     if (!is_confined)
         return true;
+    was_used = true;
     hf_arena scratch = {0};
     bool is_inside = path && hf_path_within(top, hf_path_join(&scratch, project, path));
     hf_arena_release(&scratch);
@@ -169,8 +171,11 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     hf_arena arena = {0};
-    empty_folders();
-    make_project(&arena);
+    if (was_used) {
+        empty_folders();
+        make_project(&arena);
+        was_used = false;
+    }
     is_confined = true;
     fuzz(&arena, (hf_str){hf_str_copy(&arena, (hf_str){(const char *)data, size}), size});
     hf_arena_release(&arena);
