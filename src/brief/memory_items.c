@@ -1,5 +1,5 @@
 /* memory_items.c: a brief's lasting knowledge, open conflicts and latest memories by topic. */
-#include "brief/item.h"
+#include "brief/memory_items.h"
 
 #include "base/id.h"
 #include "base/text.h"
@@ -54,6 +54,18 @@ static const char *label_of(hf_brief *brief, hf_db *db, const hf_memory *memory,
     return hf_strings_join(arena, &parts, ", ");
 }
 
+hf_brief_item hf_brief_item_of_memory(hf_brief *brief, const hf_memory *memory, const char *lead) {
+    hf_db *db = hf_memory_store(brief->req, brief->db, memory);
+    return (hf_brief_item){
+        .text = text_of(&brief->req->arena, memory),
+        .origin = memory->origin,
+        .unconfirmed = !memory->confirmed,
+        .id = memory->id,
+        .label = label_of(brief, db, memory, memory->pinned ? "pinned" : lead),
+        .gist = memory->text,
+    };
+}
+
 static void add(gathering *all, const hf_memory *memory, hf_section section, int rank) {
     hf_brief *brief = all->brief;
     hf_req *req = brief->req;
@@ -63,17 +75,10 @@ static void add(gathering *all, const hf_memory *memory, hf_section section, int
     if (hf_loaded_says(req, brief->db, memory->text))
         return;
     const char *lead = section == HF_SECTION_TOPICS ? memory->topic : NULL;
-    hf_db *db = hf_memory_store(req, brief->db, memory);
-    hf_brief_add(brief, (hf_brief_item){
-                            .section = section,
-                            .rank = rank,
-                            .text = text_of(&req->arena, memory),
-                            .origin = memory->origin,
-                            .unconfirmed = !memory->confirmed,
-                            .id = memory->id,
-                            .label = label_of(brief, db, memory, memory->pinned ? "pinned" : lead),
-                            .gist = memory->text,
-                        });
+    hf_brief_item item = hf_brief_item_of_memory(brief, memory, lead);
+    item.section = section;
+    item.rank = rank;
+    hf_brief_add(brief, item);
 }
 
 static void add_standing(gathering *all, hf_db *db, hf_standing standing, int rank) {

@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "code/fingerprint.h"
+#include "scan/redact.h"
 
 #include <string.h>
 
@@ -62,7 +63,7 @@ static hf_str lines_of(hf_call *call, const hf_source *source, int first, int la
     for (int number = first; number <= last; number++)
         hf_str_next_line(&rest, &line);
     wanted.len -= rest.len;
-    return wanted;
+    return hf_str_of(hf_redact(&call->req->arena, hf_str_copy(&call->req->arena, wanted)));
 }
 
 static const char *line_of(hf_call *call, const hf_source *source, int line) {

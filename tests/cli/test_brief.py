@@ -262,3 +262,14 @@ def test_what_became_a_task_a_rule_or_a_memory_is_said_once(session, prompt, wor
     session.prompt(GOAL)
     brief = session.compact().context
     assert brief.count(words) == 1 and GOAL in section(brief, "Goal")
+
+
+def test_a_remembered_statement_follows_its_memory(project, session):
+    project.write("pay.py", "def charge(amount):\n    return amount\n")
+    session.prompt(GOAL)
+    session.prompt("Remember that charge() in pay.py takes net amounts.")
+    project.write("pay.py", "def charge(amount):\n    return amount * 2\n")
+    [line] = [line for line in session.compact().context.split("\n") if "net amounts" in line]
+    assert "stale" in line
+    project.run("forget", project.json("recall", "net amounts")["items"][0]["id"], terminal=True)
+    assert "net amounts" not in session.compact().context

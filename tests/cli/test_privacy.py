@@ -30,3 +30,10 @@ def test_secrets_and_private_text_are_never_stored(project, session, locked):
     for hidden in (key, "diagnosis", "salaries", "91000"):
         assert hidden not in brief
         assert hidden.encode() not in held_back + project.stored_bytes()
+
+
+def test_code_answers_mask_secrets(project):
+    key = secrets.token_hex(18)
+    project.write("settings.py", f'DB_PASSWORD = "{key}"\n')
+    shown = project.run("code", "show", "DB_PASSWORD").stdout
+    assert "DB_PASSWORD = " in shown and key not in shown

@@ -62,6 +62,11 @@ static void note_owner(const reader *in, hf_turn *turn, const hf_entry *entry) {
     }
 }
 
+static bool is_users_memory(const hf_entry *entry) {
+    return entry->status &&
+           (hf_equal(entry->kind, HF_ENTRY_DECISION) || hf_equal(entry->kind, HF_ENTRY_MEMORY));
+}
+
 static void collect_turns(reader *in, const hf_entries *entries) {
     for (size_t i = 0; i < entries->count; i++) {
         const hf_entry *entry = &entries->items[i];
@@ -74,9 +79,8 @@ static void collect_turns(reader *in, const hf_entries *entries) {
             sentences.count = HF_MIN(sentences.count, MAX_LAST_SENTENCES);
             turn->checkpoint = entry;
             turn->last_words = hf_cues_read_all(in->cues, sentences);
-        } else if (turn &&
-                   (hf_equal(entry->kind, HF_ENTRY_RULE) || hf_equal(entry->kind, HF_ENTRY_TASK) ||
-                    (hf_equal(entry->kind, HF_ENTRY_DECISION) && entry->status))) {
+        } else if (turn && (hf_equal(entry->kind, HF_ENTRY_RULE) ||
+                            hf_equal(entry->kind, HF_ENTRY_TASK) || is_users_memory(entry))) {
             note_owner(in, turn, entry);
         }
     }

@@ -1,7 +1,7 @@
 /* finding_items.c: what was decided, and what was tried in vain. */
 #include "base/text.h"
+#include "brief/memory_items.h"
 #include "brief/work/work.h"
-#include "memory/memory.h"
 
 enum {
     FINDING_BYTES = 360,
@@ -36,15 +36,19 @@ static void note(finder *in, hf_brief_item item) {
 static void note_memory(finder *in, const hf_entry *entry) {
     const hf_work *work = in->work;
     hf_memory memory = entry->ref ? hf_memory_get(work->req, work->db, entry->ref) : (hf_memory){0};
+    hf_db *user_db = memory.id || !entry->ref ? NULL : hf_req_user_db(work->req, false);
+    if (user_db) {
+        memory = hf_memory_get(work->req, user_db, entry->ref);
+        memory.user_wide = true;
+    }
     if (!memory.id || memory.valid_to_ms)
         return;
-    note(in, (hf_brief_item){.section = HF_SECTION_DECISIONS,
-                             .rank = hf_equal(entry->kind, HF_ENTRY_DECISION) ? HF_RANK_CURRENT + 30
-                                                                              : HF_RANK_USEFUL + 60,
-                             .text = memory.text,
-                             .origin = memory.origin,
-                             .unconfirmed = !memory.confirmed,
-                             .id = memory.id});
+    hf_brief_item item = hf_brief_item_of_memory(in->brief, &memory, NULL);
+    bool is_decision = hf_equal(entry->kind, HF_ENTRY_DECISION);
+    bool binds = !is_decision && memory.origin == HF_ORIGIN_USER;
+    item.section = binds ? HF_SECTION_CONSTRAINTS : HF_SECTION_DECISIONS;
+    item.rank = binds ? HF_RANK_BINDING : is_decision ? HF_RANK_CURRENT + 30 : HF_RANK_USEFUL + 60;
+    note(in, item);
 }
 
 static void note_answer(finder *in, const hf_entry *entry) {
@@ -62,7 +66,7 @@ static void note_answer(finder *in, const hf_entry *entry) {
 }
 
 static void note_sentence(finder *in, const hf_reading *sentence, hf_origin origin) {
-    if (sentence->is_question || sentence->stems.count == 0 ||
+    if (sentence->is_question || sentence->opening & HF_CUE_SURVEY || sentence->stems.count == 0 ||
         !(sentence->cues & (HF_CUE_DEAD_END | HF_CUE_DECISION)))
         return;
     note(in,

@@ -246,7 +246,7 @@ int hf_js_define_value(hf_walker *walker, hf_str name, const hf_syntax *at, cons
     const char *self = owner;
     if (is_export) {
         hf_defined(walker, symbol)->owner = owner;
-    } else if (hf_ends(owner, ".prototype")) {
+    } else if (owner && hf_ends(owner, ".prototype")) {
         const char *type =
             hf_str_copy(walker->arena, (hf_str){owner, strlen(owner) - strlen(".prototype")});
         hf_set_owner(walker, symbol, type);
