@@ -29,7 +29,8 @@ def test_a_write_is_an_agents_and_every_front_sees_it(project, server):
     assert project.json("recall", "ledger")["items"][0]["id"] == stored["id"]
 
 
-@pytest.mark.parametrize("token", [None, "wrong", WRITE_TOKEN[:-1], WRITE_TOKEN * 2])
+@pytest.mark.parametrize("token", [None, "wrong", WRITE_TOKEN[:-1], WRITE_TOKEN * 2],
+                         ids=["none", "wrong", "cut", "doubled"])
 def test_only_the_health_check_and_the_page_need_no_token(server, token):
     assert server.request("GET", "/", token=token).body.startswith(b"<!doctype html>")
     assert server.request("GET", "/healthz", token=token).json == {"ok": True}
