@@ -120,7 +120,8 @@ static hf_strings destinations_of(hf_arena *arena, const hf_shell_command *comma
     /* curl's `--resolve name:port:address` */
     hf_str pinned = hf_str_of(hf_shell_option(command, "--resolve --connect-to"));
     hf_str skipped;
-    if (hf_str_next(&pinned, ':', &skipped) && hf_str_next(&pinned, ':', &skipped))
+    hf_str_next(&pinned, ':', &skipped);
+    if (hf_str_next(&pinned, ':', &skipped))
         hf_strings_add(arena, &urls, hf_str_copy(arena, pinned));
     return urls;
 }
