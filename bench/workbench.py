@@ -92,7 +92,8 @@ def workbench() -> Iterator[Workbench]:
 def report_timing(name: str, timing: Timing, target_ratio: float | None = None) -> None:
     verdict = ""
     if target_ratio is not None:
-        verdict = f"  target {target_ratio:g}x: {'met' if timing.ratio <= target_ratio else 'MISSED'}"
+        outcome = "met" if timing.ratio <= target_ratio else "MISSED"
+        verdict = f"  target {target_ratio:g}x: {outcome}"
     print(f"  {name:<46} {timing.median_ms:7.2f} ms  p99 {timing.p99_ms:7.2f}  "
           f"{timing.ratio:5.1f}x of {timing.empty_ms:.2f}  {timing.peak_mb:5.1f} MB{verdict}",
           flush=True)

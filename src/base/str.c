@@ -65,7 +65,7 @@ size_t hf_str_find(hf_str text, const char *needle) {
 }
 
 size_t hf_str_find_nocase(hf_str text, const char *needle) {
-    char first = hf_lower(needle[0]);
+    char first = hf_lower(*hf_or(needle, ""));
     for (size_t i = 0; i < text.len; i++)
         if (hf_lower(text.ptr[i]) == first && hf_str_starts_nocase(hf_str_from(text, i), needle))
             return i;

@@ -166,7 +166,9 @@ hf_digest hf_digest_make(hf_req *req, hf_span span, const char *project, hf_pric
                         .high_effort = find_jobs(arena, prices, requests)};
     count_tools(arena, &digest, requests);
     read_project(arena, &digest, req->cwd);
-    hf_strings roots = project ? (hf_strings){0} : hf_project_list(arena, &req->project);
+    hf_strings roots = {0};
+    if (!project)
+        roots = hf_project_list(arena, &req->project);
     for (size_t i = 0; i < roots.count; i++)
         read_project(arena, &digest, roots.items[i]);
     add_usage(arena, &digest, prices, requests);

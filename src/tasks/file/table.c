@@ -108,8 +108,8 @@ static bool read_header(const hf_task_document *document, hf_task_table *table) 
         return false;
     if (names_tasks || role == HF_UNDER_STATUS || role == HF_UNDER_TOPIC)
         return true;
-    return status != HF_NOT_FOUND && (table->columns.items[status] & DONE_COLUMN ||
-                                      count_statuses(document, table, status) > 0);
+    return status < table->columns.count && (table->columns.items[status] & DONE_COLUMN ||
+                                             count_statuses(document, table, status) > 0);
 }
 
 static hf_candidate *read_row(const hf_task_document *document, const hf_task_table *table,
