@@ -187,7 +187,7 @@ hf_status hf_op_file_view(hf_call *call) {
     HF_CHECK(version ? find_version(call, version, &at) : find_existing(call, "path", &at));
     if (at.is_folder)
         return view_folder(call, &at);
-    lines all = lines_of(&call->req->arena, at.file.text);
+    lines all = lines_of(&call->req->arena, hf_or(at.file.text, ""));
     hf_strings range = hf_arg_list(call, "view_range");
     int64_t first = 1;
     int64_t last = -1;
@@ -259,7 +259,7 @@ static hf_status find_once(hf_call *call, const place *at, const char *old, cons
     hf_arena *arena = &call->req->arena;
     hf_strings numbers = {0};
     size_t count = 0;
-    const char *counted = at->file.text;
+    const char *counted = hf_or(at->file.text, "");
     *line = 1;
     for (const char *hit = counted; numbers.count < MAX_NAMED_LINES && (hit = strstr(hit, old));) {
         int64_t before = count++ ? *line : 0;
@@ -295,7 +295,7 @@ hf_status hf_op_file_replace(hf_call *call) {
     const char *content = hf_format(arena, "%.*s%s%s", (int)(found - at.file.text), at.file.text,
                                     hf_or(hf_arg_text(call, "new_str"), ""), found + strlen(old));
     HF_CHECK(write_file(call, &at, content));
-    lines all = lines_of(arena, at.file.text);
+    lines all = lines_of(arena, hf_or(at.file.text, ""));
     hf_buf_puts(&call->text, "The memory file has been edited. Here is the snippet showing the "
                              "change (with line numbers):\n");
     print_lines(&call->text, &all, line - CONTEXT_LINES, line + CONTEXT_LINES);
@@ -306,7 +306,7 @@ hf_status hf_op_file_insert(hf_call *call) {
     hf_arena *arena = &call->req->arena;
     place at;
     HF_CHECK(find_file(call, &at));
-    lines all = lines_of(arena, at.file.text);
+    lines all = lines_of(arena, hf_or(at.file.text, ""));
     int64_t after = hf_arg_int(call, "insert_line", 0);
     if (after < 0 || after > (int64_t)all.count)
         return hf_fail(&call->req->err, HF_ERR_INVALID,
