@@ -13,10 +13,16 @@ def bash(command: str) -> dict[str, Any]:
     return {"tool_name": "Bash", "tool_input": {"command": command}}
 
 
-def edit(bench: Workbench, number: int) -> dict[str, Any]:
+def edit(bench: Workbench, number: int, apply: bool = False) -> dict[str, Any]:
+    """An edit that is reported but not applied looks as if the user had reverted it."""
+    file = bench.root / f"module{number % 20}.py"
+    content = file.read_text()
+    old = content.split("\n")[-2]
+    new = f"{old} + {number}"
+    if apply:
+        file.write_text(content.replace(old, new))
     return {"tool_name": "Edit",
-            "tool_input": {"file_path": str(bench.root / f"module{number % 20}.py"),
-                           "old_string": "return 1", "new_string": f"return {number}"}}
+            "tool_input": {"file_path": str(file), "old_string": old, "new_string": new}}
 
 
 def play_session(bench: Workbench) -> None:
@@ -28,7 +34,7 @@ def play_session(bench: Workbench) -> None:
     for turn in range(60):
         bench.hook("UserPromptSubmit", prompt=f"Look at handler {turn} and tidy up its logging.")
         for step in range(4):
-            bench.hook("PostToolUse", **edit(bench, turn + step))
+            bench.hook("PostToolUse", **edit(bench, turn + step, apply=True))
             bench.hook("PostToolUse", **bash(f"grep -rn handler{step} ."))
         bench.hook("PostToolUseFailure", error=FAILURE, **bash("pytest -q"))
         bench.hook("Stop", last_assistant_message=f"Handler {turn} now logs once a request. " * 8)
@@ -61,7 +67,7 @@ def measure_hooks(bench: Workbench, tool_target: float, brief_target: float) -> 
     measure("PostToolUse Bash", tool_target, tool_response={"stdout": OUTPUT}, **bash("pytest -q"))
     measure("PostToolUseFailure Bash", tool_target, error=FAILURE, **bash("pytest -q"))
     measure("PreToolUse Edit", tool_target, **edit(bench, 1))
-    measure("PostToolUse Edit", tool_target, **edit(bench, 1))
+    measure("PostToolUse Edit", tool_target, **edit(bench, 1, apply=True))
     return timings
 
 

@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #ifdef __SANITIZE_ADDRESS__
 /* One block per allocation, so that the sanitizer sees every overrun. */
@@ -55,12 +57,31 @@ void hf_out_of_memory(void) {
     _Exit(1);
 }
 
+/* An arena that keeps growing gets larger blocks. */
+static size_t next_capacity(const hf_arena *arena) {
+    size_t last = arena->blocks ? arena->blocks->capacity : 0;
+    return HF_MAX((size_t)BLOCK_BYTES, HF_MIN(2 * last, (size_t)16 * BLOCK_BYTES));
+}
+
+/* One call costs much less than a fault for each page. It is only a hint, so it may fail. */
+static void map_at_once(void *start, size_t bytes) {
+#ifdef MADV_POPULATE_WRITE
+    size_t into_page = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)start - into_page, into_page + bytes, MADV_POPULATE_WRITE);
+#else
+    (void)start;
+    (void)bytes;
+#endif
+}
+
 static struct hf_arena_block *add_block(hf_arena *arena, size_t bytes) {
     bool own_block = bytes >= BLOCK_BYTES / 2;
-    size_t capacity = own_block ? bytes : BLOCK_BYTES;
+    size_t capacity = own_block ? bytes : next_capacity(arena);
     struct hf_arena_block *block = malloc(sizeof *block + capacity);
     if (!block)
         hf_out_of_memory();
+    if (!own_block && capacity > (size_t)2 * BLOCK_BYTES)
+        map_at_once(block, capacity);
     /* A large allocation goes second in line, so the room left in the first block is not lost. */
     struct hf_arena_block **link =
         own_block && arena->blocks ? &arena->blocks->next : &arena->blocks;

@@ -60,7 +60,10 @@ bool hf_str_ends(hf_str text, const char *suffix) {
 }
 
 size_t hf_str_find(hf_str text, const char *needle) {
-    const char *found = text.len ? memmem(text.ptr, text.len, needle, strlen(needle)) : NULL;
+    /* memmem() first builds a table, which costs more than a look for the first byte. */
+    if (text.len == 0 || (needle[0] && !memchr(text.ptr, needle[0], text.len)))
+        return HF_NOT_FOUND;
+    const char *found = memmem(text.ptr, text.len, needle, strlen(needle));
     return found ? (size_t)(found - text.ptr) : HF_NOT_FOUND;
 }
 

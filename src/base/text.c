@@ -101,6 +101,10 @@ char *hf_text_printable(hf_arena *arena, hf_str text) {
     char *out = HF_NEW(arena, char, text.len + 1);
     size_t out_len = 0;
     for (size_t at = 0; at < text.len;) {
+        if (text.ptr[at] >= ' ' && text.ptr[at] <= '~') {
+            out[out_len++] = text.ptr[at++];
+            continue;
+        }
         int32_t code_point;
         size_t len = decode(text, at, &code_point);
         if (code_point < 0) {
