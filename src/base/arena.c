@@ -57,10 +57,14 @@ void hf_out_of_memory(void) {
     _Exit(1);
 }
 
-/* An arena that keeps growing gets larger blocks. */
+/* An arena that has outgrown a usual request gets larger blocks. */
 static size_t next_capacity(const hf_arena *arena) {
-    size_t last = arena->blocks ? arena->blocks->capacity : 0;
-    return HF_MAX((size_t)BLOCK_BYTES, HF_MIN(2 * last, (size_t)16 * BLOCK_BYTES));
+    const size_t large = (size_t)16 * BLOCK_BYTES;
+    size_t held = 0;
+    for (const struct hf_arena_block *block = arena->blocks; block && held < 4 * large;
+         block = block->next)
+        held += block->capacity;
+    return held < 4 * large ? BLOCK_BYTES : large;
 }
 
 /* One call costs much less than a fault for each page. It is only a hint, so it may fail. */
@@ -80,7 +84,7 @@ static struct hf_arena_block *add_block(hf_arena *arena, size_t bytes) {
     struct hf_arena_block *block = malloc(sizeof *block + capacity);
     if (!block)
         hf_out_of_memory();
-    if (!own_block && capacity > (size_t)2 * BLOCK_BYTES)
+    if (!own_block && capacity > BLOCK_BYTES)
         map_at_once(block, capacity);
     /* A large allocation goes second in line, so the room left in the first block is not lost. */
     struct hf_arena_block **link =

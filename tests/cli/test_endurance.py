@@ -126,7 +126,7 @@ def test_the_mcp_server_stays_flat(project):
             return (int(status.split("RssAnon:")[1].split()[0]),
                     len(list(Path(f"/proc/{server.pid}/fd").iterdir())))
 
-        warm_kb, warm_files = footprint_after(140)
+        warm_kb, warm_files = footprint_after(count(840, 14_000))
         kb, files = footprint_after(count(280, 100_000))
         server.stdin.close()
     print(f"heap: {warm_kb} kB when warm, {kb} kB at the end")
