@@ -110,6 +110,11 @@ int64_t hf_json_int(const hf_json *object, const char *key, int64_t fallback) {
     return is_number(value) ? json_object_get_int64(value) : fallback;
 }
 
+int64_t hf_json_time(const hf_json *object, const char *key) {
+    int64_t time_ms = 0;
+    return hf_time_parse(hf_str_of(hf_json_text(object, key)), &time_ms) ? time_ms : 0;
+}
+
 double hf_json_real(const hf_json *object, const char *key, double fallback) {
     const hf_json *value = hf_json_get(object, key);
     return is_number(value) ? json_object_get_double(value) : fallback;

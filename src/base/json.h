@@ -32,6 +32,7 @@ hf_json *hf_json_at(const hf_json *array, size_t index);
 const char *hf_json_as_text(const hf_json *value);                /* NULL unless a string. */
 const char *hf_json_text(const hf_json *object, const char *key); /* NULL unless a string. */
 int64_t hf_json_int(const hf_json *object, const char *key, int64_t fallback);
+int64_t hf_json_time(const hf_json *object, const char *key); /* 0 unless ISO 8601. */
 double hf_json_real(const hf_json *object, const char *key, double fallback);
 bool hf_json_bool(const hf_json *object, const char *key);
 bool hf_json_has_text(const hf_json *array, const char *text);

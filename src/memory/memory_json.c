@@ -1,6 +1,5 @@
 #include "memory/memory_json.h"
 
-#include "base/clock.h"
 #include "memory/evidence.h"
 
 void hf_memory_to_json(hf_arena *arena, const hf_memory *memory, hf_json *object) {
@@ -38,11 +37,6 @@ void hf_memory_to_json(hf_arena *arena, const hf_memory *memory, hf_json *object
     hf_json_set(object, "evidence", hf_evidence_list(arena, memory));
 }
 
-static int64_t time_at(const hf_json *object, const char *key) {
-    int64_t time_ms = 0;
-    return hf_time_parse(hf_str_of(hf_json_text(object, key)), &time_ms) ? time_ms : 0;
-}
-
 hf_memory hf_memory_from_json(hf_arena *arena, const hf_json *object) {
     hf_json *evidence = hf_json_get(object, "evidence");
     return (hf_memory){
@@ -61,12 +55,12 @@ hf_memory hf_memory_from_json(hf_arena *arena, const hf_json *object) {
         .state = hf_memory_state_parse(hf_json_text(object, "state")),
         .successor = hf_json_text(object, "successor"),
         .rivals = hf_json_strings(arena, object, "rivals"),
-        .valid_from_ms = time_at(object, "valid_from"),
-        .valid_to_ms = time_at(object, "valid_to"),
-        .created_ms = time_at(object, "created_at"),
-        .changed_ms = time_at(object, "changed_at"),
-        .renewed_ms = time_at(object, "renewed_at"),
-        .review_ms = time_at(object, "review_at"),
+        .valid_from_ms = hf_json_time(object, "valid_from"),
+        .valid_to_ms = hf_json_time(object, "valid_to"),
+        .created_ms = hf_json_time(object, "created_at"),
+        .changed_ms = hf_json_time(object, "changed_at"),
+        .renewed_ms = hf_json_time(object, "renewed_at"),
+        .review_ms = hf_json_time(object, "review_at"),
         .as_is = hf_json_bool(object, "as_is"),
         .tags = hf_json_strings(arena, object, "tags"),
         .reasons = hf_json_strings(arena, object, "reasons"),

@@ -1,6 +1,5 @@
 #include "rules/exchange.h"
 
-#include "base/clock.h"
 #include "base/id.h"
 #include "code/anchor.h"
 
@@ -27,11 +26,6 @@ void hf_rule_to_json(const hf_rule *rule, hf_json *object) {
     hf_json_set_time(object, "changed_at", rule->changed_ms);
 }
 
-static int64_t time_of(const hf_json *object, const char *key) {
-    int64_t time_ms = 0;
-    return hf_time_parse(hf_str_of(hf_json_text(object, key)), &time_ms) ? time_ms : 0;
-}
-
 static const char *id_of(const hf_json *object, const char *key) {
     const char *id = hf_json_text(object, key);
     bool is_id = hf_starts(id, "r") && strlen(id) == HF_ID_LENGTH &&
@@ -56,8 +50,8 @@ hf_rule hf_rule_from_json(hf_arena *arena, const hf_json *object) {
         .state = hf_rule_state_parse(hf_or(hf_json_text(object, "state"), "active")),
         .successor = id_of(object, "replaced_by"),
         .corrections = HF_MAX(hf_json_int(object, "corrections", 0), 0),
-        .created_ms = time_of(object, "created_at"),
-        .changed_ms = time_of(object, "changed_at"),
+        .created_ms = hf_json_time(object, "created_at"),
+        .changed_ms = hf_json_time(object, "changed_at"),
     };
 }
 

@@ -23,9 +23,9 @@ hf_claim hf_claim_from_json(const hf_json *json) {
                       .holder = hf_or(hf_json_text(json, "holder"), ""),
                       .session = hf_json_text(json, "session"),
                       .worktree = hf_or(hf_json_text(json, "worktree"), ""),
-                      .is_released = hf_json_bool(json, "released")};
-    hf_time_parse(hf_str_of(hf_json_text(json, "taken_at")), &claim.taken_ms);
-    hf_time_parse(hf_str_of(hf_json_text(json, "expires_at")), &claim.expires_ms);
+                      .is_released = hf_json_bool(json, "released"),
+                      .taken_ms = hf_json_time(json, "taken_at"),
+                      .expires_ms = hf_json_time(json, "expires_at")};
     return claim;
 }
 
