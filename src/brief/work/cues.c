@@ -202,11 +202,6 @@ hf_readings hf_cues_read_all(const hf_cues *cues, hf_strings sentences) {
     return readings;
 }
 
-void hf_stems_merge(hf_arena *arena, hf_stems *into, const hf_stems *more) {
-    for (size_t i = 0; i < more->count; i++)
-        add_stem(arena, into, more->items[i]);
-}
-
 size_t hf_stems_shared(const hf_stems *a, const hf_stems *b) {
     size_t shared = 0;
     for (size_t i = 0; i < a->count; i++)

@@ -55,7 +55,6 @@ hf_cues hf_cues_load(hf_arena *arena);
 hf_reading hf_cues_read(const hf_cues *cues, const char *text);
 hf_readings hf_cues_read_all(const hf_cues *cues, hf_strings sentences);
 
-void hf_stems_merge(hf_arena *arena, hf_stems *into, const hf_stems *more);
 size_t hf_stems_shared(const hf_stems *a, const hf_stems *b);
 
 /* The share of `part` that is also in `whole`, from 0 to 1; 0 if `part` is empty. */

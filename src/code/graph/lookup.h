@@ -9,7 +9,6 @@ struct hf_resolver {
     hf_arena *arena;
     const hf_file_provider *provider;
     hf_map files; /* Path to what is known of it. */
-    hf_strings paths;
     hf_map memos; /* See hf_memo(). */
     hf_map facts; /* Whatever a module system keeps under a text key. */
     int depth;

@@ -97,8 +97,6 @@ const hf_source *hf_resolver_source(hf_resolver *resolver, const char *path) {
     int64_t time_left_ms = HF_MIN(hf_req_time_left_ms(resolver->req), PARSE_TIMEOUT_MS);
     if (!file->source && time_left_ms > 0 && hf_lookup_text(resolver, path))
         file->source = hf_source_parse(resolver->arena, file->path, file->text, time_left_ms);
-    if (file->source)
-        hf_strings_add(resolver->arena, &resolver->paths, file->path);
     return file->source;
 }
 
@@ -106,14 +104,8 @@ void hf_resolver_put(hf_resolver *resolver, const hf_source *source) {
     known_file *file = file_at(resolver, source->path);
     if (file->source == source)
         return;
-    if (!file->source)
-        hf_strings_add(resolver->arena, &resolver->paths, file->path);
     *file = (known_file){file->path, HF_FILE_REGULAR, true, true, source->text, source};
     resolver->memos = (hf_map){0};
-}
-
-hf_strings hf_resolver_paths(hf_resolver *resolver) {
-    return resolver->paths;
 }
 
 hf_meaning hf_lookup_file(hf_resolver *resolver, const char *path) {

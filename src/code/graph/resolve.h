@@ -54,9 +54,6 @@ hf_str hf_resolver_text(hf_resolver *resolver, const char *path);
 /* Has `source` stand for its path, such as the text that an edit is about to write. */
 void hf_resolver_put(hf_resolver *resolver, const hf_source *source);
 
-/* The paths of every file that it has used so far. */
-hf_strings hf_resolver_paths(hf_resolver *resolver);
-
 hf_resolution hf_resolve(hf_resolver *resolver, const hf_source *source, const hf_ref *ref);
 
 /* Every listener of a PUBLISH, or every key of a SETTING; none without a provider. */
